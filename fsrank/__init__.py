@@ -1,0 +1,31 @@
+"""Which feature selector and classifier to use, which features matter, and how well they do."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that `import fsrank` loads no numerical library.
+_HOMES = {
+    "AutoClassifier": "analysis.auto",
+    "Boruta": "selectors.boruta_estimator",
+    "Dataset": "dataset",
+    "FsrankError": "errors",
+    "InputError": "errors",
+    "evaluate": "api.evaluate",
+    "key_features": "api.key_features",
+    "metafeatures": "api.metafeatures",
+    "read": "api.read",
+    "recommend": "api.recommend",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

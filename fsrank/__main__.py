@@ -1,0 +1,3 @@
+from fsrank.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The automatic classifier, the whole analysis and the model file."""

@@ -1,0 +1,11 @@
+"""Names for the arrays that travel between modules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Texts = NDArray[np.object_]

@@ -1,0 +1,66 @@
+"""Arguments and options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fsrank.options import InputOptions
+
+File = Annotated[Path, typer.Argument(help="The matrix, in any supported format.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Home = Annotated[
+    Path | None,
+    typer.Option(envvar="FSRANK_HOME", help="The repository's folder; else your data folder."),
+]
+ProtocolName = Annotated[
+    str | None, typer.Option("--protocol", help="'standard' (the default) or 'paper'.")
+]
+Repeats = Annotated[
+    int | None, typer.Option(min=1, help="Repeats of cross-validation; else the protocol's own.")
+]
+Seed = Annotated[int, typer.Option(min=0, help="The seed of every random choice.")]
+Threads = Annotated[int | None, typer.Option(min=1, help="Threads to use; else all cores.")]
+
+_INPUT_OPTIONS: dict[str, tuple[Any, str]] = {
+    "label": (str, "The column, row or GEO key that holds the classes."),
+    "sheet": (Path, "A sample sheet or CLS file."),
+    "subject": (str, "The column that says whose sample it is; no split separates a subject."),
+    "batch": (str, "The column that holds the batch or site."),
+    "classes": (list[str], "The classes to compare, separated by commas."),
+    "drop": (list[str], "Columns that are not features, separated by commas."),
+    "kind": (str, "counts, compositions, intensities or log; else it is detected."),
+    "study": (str, "The study, which no recommendation for this dataset may learn from."),
+}
+
+
+def with_input_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Spell out a command's `options: InputOptions` as `--label`, `--sheet` and the rest."""
+
+    @wraps(command)
+    def spelled_out(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in _INPUT_OPTIONS}
+        for name in ("classes", "drop"):
+            given[name] = tuple(item for text in given[name] or () for item in _items(text))
+        command(options=InputOptions(**given), **arguments)
+
+    parameters = dict(inspect.signature(command).parameters)
+    del parameters["options"]
+    for name, (kind, text) in _INPUT_OPTIONS.items():
+        annotation = Annotated[kind | None, typer.Option(help=text, rich_help_panel="Input")]  # type: ignore[valid-type]
+        parameters[name] = inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+        )
+    spelled_out.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
+    spelled_out.__annotations__ = {name: each.annotation for name, each in parameters.items()}
+    return spelled_out
+
+
+def _items(text: str) -> list[str]:
+    """Split at commas; a name that holds one stands in double quotes."""
+    import csv
+
+    return [item.strip() for item in next(csv.reader([text], skipinitialspace=True), []) if item]

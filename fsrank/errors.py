@@ -1,0 +1,37 @@
+"""Errors whose message names the cause and the fix, and so needs no traceback."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+Entry = TypeVar("Entry")
+
+
+class FsrankError(Exception):
+    """The root of every error that fsrank raises on purpose."""
+
+
+class InputError(FsrankError, ValueError):
+    """A file, array or option that cannot be used as given."""
+
+
+class RepositoryError(FsrankError):
+    """A repository that is missing, unwritable or from a newer release."""
+
+
+class DataWarning(UserWarning):
+    """Something about the data that a Python caller should know, such as a class left out."""
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """The first few names, for a message."""
+    shown = [str(name) for name in names]
+    rest = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+def look_up(registry: Mapping[str, Entry], name: str, what: str) -> Entry:
+    """The entry that a user named, in any letter case."""
+    key = str(name).strip().lower()
+    if key not in registry:
+        raise InputError(f"There is no {what} {name!r}. Choose from: {', '.join(registry)}.")
+    return registry[key]

@@ -1,0 +1,1 @@
+"""The compiled random forest: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Find missing work, compute it and commit it."""

@@ -1,0 +1,1 @@
+"""Key features: Boruta's candidates, cut down by a wrapper."""

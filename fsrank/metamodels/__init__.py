@@ -1,0 +1,1 @@
+"""Rank the pairs for a dataset from what other datasets showed."""

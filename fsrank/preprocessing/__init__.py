@@ -1,0 +1,1 @@
+"""Transforming, imputing and scaling, learned from training samples alone."""

@@ -1,0 +1,86 @@
+"""One thread budget for all of fsrank: serial kernels on a pool, with BLAS held to one thread."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import TypeVar
+
+import psutil
+from threadpoolctl import ThreadpoolController
+
+from fsrank.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Progress = Callable[[int, int], None]
+"""Called with the units of work done and their total."""
+
+_worker = threading.local()
+
+
+def thread_count(threads: int | None = None) -> int:
+    """The threads asked for; else `FSRANK_THREADS`; else, as for -1, every core we may use."""
+    asked = os.environ.get("FSRANK_THREADS", "-1") if threads is None else str(threads)
+    if asked == "-1":
+        process = psutil.Process()
+        cores = process.cpu_affinity() if hasattr(process, "cpu_affinity") else None
+        return len(cores) if cores else os.cpu_count() or 1
+    if not asked.isdecimal() or int(asked) < 1:
+        raise InputError(f"The number of threads must be 1 or more, or -1 for all, not {asked}.")
+    return int(asked)
+
+
+def parallel_map(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> list[Result]:
+    """Apply `function` to each item, and return the results in order.
+
+    A call from inside another one runs serially, so the outermost loop spends the budget. An
+    error or Ctrl-C stops every loop, inner ones too, at its next item.
+    """
+    queue = list(items)
+    if hasattr(_worker, "stop"):
+        return [_unless_stopped(function, item) for item in queue]
+
+    stop = threading.Event()
+    pool = ThreadPoolExecutor(thread_count(threads), initializer=_enlist, initargs=(stop,))
+    results = []
+    with _serial_blas():
+        try:
+            for result in pool.map(function, queue):
+                results.append(result)
+                if progress:
+                    progress(len(results), len(queue))
+        finally:
+            stop.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+    return results
+
+
+def _enlist(stop: threading.Event) -> None:
+    _worker.stop = stop
+
+
+def _unless_stopped(function: Callable[[Item], Result], item: Item) -> Result:
+    if _worker.stop.is_set():
+        raise CancelledError
+    return function(item)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  SciPy brings a BLAS of its own, which must be found too
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def _serial_blas() -> Iterator[None]:
+    with _blas().limit(limits=1):
+        yield
