@@ -1,0 +1,79 @@
+"""Generated datasets whose informative features are known."""
+
+import numpy as np
+
+from fsrank.arrays import Floats
+from fsrank.dataset import Dataset
+from fsrank.errors import look_up
+
+PLANTED = "planted_"
+"""How the name of an informative feature starts."""
+
+_FEATURES_A_MODULE = 20
+
+
+def planted(
+    n_samples: int = 60,
+    n_features: int = 500,
+    n_classes: int = 2,
+    n_planted: int = 10,
+    shift: float = 2.0,
+    kind: str = "log",
+    seed: int = 0,
+    *,
+    imbalance: float = 1.0,
+    correlation: float = 0.0,
+    missing: float = 0.0,
+    name: str = "planted",
+) -> Dataset:
+    """Noise, in which `n_planted` features are raised by `shift` standard deviations in one class.
+
+    The classes take turns, so `planted_0` is high in `class_0` and `planted_1` in `class_1`; the
+    other features are named `gene_N`. The first class is `imbalance` times as large as the last.
+    Features correlate by `correlation` within modules, and the share `missing` of values is NaN.
+    """
+    random = np.random.default_rng(seed)
+    shares = np.cumsum(np.geomspace(imbalance, 1, n_classes))
+    y = np.searchsorted(shares / shares[-1], (np.arange(n_samples) + 0.5) / n_samples)
+    random.shuffle(y)
+
+    scores = random.standard_normal((n_samples, n_features))
+    if correlation:
+        modules = np.arange(n_features) // _FEATURES_A_MODULE
+        common = random.standard_normal((n_samples, modules[-1] + 1))[:, modules]
+        scores = np.sqrt(1 - correlation) * scores + np.sqrt(correlation) * common
+
+    features = [f"gene_{column}" for column in range(n_features)]
+    for number, column in enumerate(random.choice(n_features, n_planted, replace=False)):
+        scores[y == number % n_classes, column] += shift
+        features[column] = f"{PLANTED}{number}"
+
+    log_values = scores * random.uniform(0.5, 1, n_features) + random.uniform(4, 10, n_features)
+    X = look_up(_MEASUREMENTS, kind, "kind of data")(log_values, random)
+    if missing:
+        X[random.random(X.shape) < missing] = np.nan
+    return Dataset(
+        X=X,
+        y=np.array([f"class_{label}" for label in y], dtype=object),
+        samples=[f"sample_{row}" for row in range(n_samples)],
+        features=features,
+        name=name,
+    )
+
+
+def _counts(log_values: Floats, random: np.random.Generator) -> Floats:
+    depth = random.uniform(0.1, 0.4, (len(log_values), 1))
+    return random.poisson(depth * np.exp2(log_values)).astype(float)
+
+
+def _compositions(log_values: Floats, _: np.random.Generator) -> Floats:
+    parts = np.exp2(log_values)
+    return parts / parts.sum(axis=1, keepdims=True)
+
+
+_MEASUREMENTS = {
+    "log": lambda log_values, _: log_values,
+    "intensities": lambda log_values, _: np.exp2(log_values),
+    "counts": _counts,
+    "compositions": _compositions,
+}
