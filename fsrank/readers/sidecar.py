@@ -1,0 +1,72 @@
+"""`<file name>.toml`: the input options of a file that is read with no command line."""
+
+import os
+import tomllib
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from fsrank.errors import InputError, listing
+from fsrank.options import InputOptions
+
+_KEYS = [field.name for field in fields(InputOptions)]
+_LIST_KEYS = ("classes", "drop")
+_MOST_BYTES = 1 << 20
+
+
+def sidecar_path(data_path: Path) -> Path:
+    return data_path.with_name(f"{data_path.name}.toml")
+
+
+def read_sidecar(data_path: Path) -> InputOptions:
+    """The options in a file's sidecar, or the defaults if it has none."""
+    path = sidecar_path(data_path)
+    if not path.is_file():
+        return InputOptions()
+    if path.stat().st_size > _MOST_BYTES:
+        raise InputError(f"{path.name} is too large for a sidecar: the limit is 1 MB.")
+    try:
+        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(
+            f'{path.name} is not UTF-8 TOML: {error}. Write one line a key, as in label = "status".'
+        ) from None
+    stated = {key.strip().lower(): value for key, value in written.items()}
+    if len(stated) < len(written):
+        raise InputError(f"{path.name} gives a key twice: {listing(written)}. Keep one.")
+    if unknown := [key for key in stated if key not in _KEYS]:
+        raise InputError(
+            f"{path.name} has the unknown key {listing(unknown)}. Keys: {', '.join(_KEYS)}."
+        )
+    options: dict[str, Any] = {
+        key: _names(value, key, path) if key in _LIST_KEYS else _name(value, key, path) or None
+        for key, value in stated.items()
+    }
+    if options.get("sheet"):
+        options["sheet"] = path.parent / Path(options["sheet"]).expanduser()
+    return InputOptions(**options)
+
+
+def write_sidecar(data_path: Path, options: InputOptions) -> None:
+    """Write the options that are set. A sheet beside the file is named without its folder."""
+    stated = {key: value for key, value in asdict(options).items() if value}
+    if options.sheet:
+        beside = options.sheet.parent.resolve() == data_path.parent.resolve()
+        stated["sheet"] = options.sheet.name if beside else str(options.sheet.absolute())
+    path = sidecar_path(data_path)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    partial.write_text(tomli_w.dumps(stated), encoding="utf-8")
+    partial.replace(path)
+
+
+def _name(value: object, key: str, path: Path) -> str:
+    if not isinstance(value, str | int | float) or "\0" in str(value):
+        raise InputError(f'In {path.name}, {key} must be text in quotes, as in {key} = "name".')
+    return str(value).strip()
+
+
+def _names(value: object, key: str, path: Path) -> tuple[str, ...]:
+    items = value if isinstance(value, list) else _name(value, key, path).split(",")
+    return tuple(name for item in items if (name := _name(item, key, path)))
