@@ -1,0 +1,44 @@
+"""Pick the few columns that describe a matrix, without copying a wide one."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fsrank.arrays import Floats, Integers
+
+_BLOCK_CELLS = 500_000
+
+
+def by_column(measure: Callable[[Floats], Floats], X: Floats) -> Floats:
+    """Apply `measure` to blocks of filled columns. Its result's last axis runs over columns."""
+    width = max(1, _BLOCK_CELLS // len(X))
+    blocks = (filled(X[:, start : start + width]) for start in range(0, X.shape[1], width))
+    return np.concatenate([measure(block) for block in blocks], axis=-1)
+
+
+def filled(X: Floats) -> Floats:
+    """Each missing value replaced by its column's median, and an empty column by zeros."""
+    missing = np.isnan(X)
+    if not missing.any():
+        return X
+    ordered, columns = np.sort(X, axis=0), np.arange(X.shape[1])  # NaN sorts last
+    present = len(X) - missing.sum(axis=0)
+    medians = (ordered[(present - 1) // 2, columns] + ordered[present // 2, columns]) / 2
+    return np.where(missing, np.nan_to_num(medians), X)
+
+
+def largest(values: Floats, count: int) -> Integers:
+    """Where the `count` largest values stand, the largest first."""
+    return np.argsort(-values, kind="stable")[:count]
+
+
+def centred(X: Floats) -> Floats:
+    """Columns less their means. A constant column becomes exactly zero, whatever the rounding."""
+    shifted = X - X[0]
+    shifted -= shifted.mean(axis=0)
+    return shifted
+
+
+def ratio(above: Floats | float, below: Floats | float) -> Floats:
+    """The quotient, or zero where there is nothing to divide by."""
+    return above / np.where(below == 0, np.inf, below)

@@ -1,0 +1,101 @@
+"""The 39 metafeatures of Aduviri, Matos and Villanueva, under their published names."""
+
+import numpy as np
+
+from fsrank.arrays import Floats, Integers
+from fsrank.characterisation.columns import by_column, centred, filled, largest, ratio
+
+WIDEST = 2000
+_BLOCK = 128
+_SUMMARIES = {"max": np.max, "mean": np.mean, "min": np.min}
+
+
+def paper_metafeatures(X: Floats, y: Integers) -> dict[str, float]:
+    """Describe the `WIDEST` features of largest variance. Moments are population figures."""
+    if X.shape[1] > WIDEST:
+        X = X[:, largest(by_column(lambda block: block.var(axis=0), X), WIDEST)]
+    X = filled(X)
+    samples, features = X.shape
+    deviations = centred(X)
+    spread = np.sqrt(np.mean(deviations**2, axis=0))
+    span = np.ptp(X, axis=0)
+    unit_spread = ratio(spread, span)
+    unit_mean = ratio(X.mean(axis=0) - X.min(axis=0), span).mean()
+    varying = spread > 0
+    standard = deviations[:, varying] / spread[varying]
+    squares = standard**2
+
+    correlation, covariance, unit_covariance = _pairwise_products(
+        standard, [np.ones(varying.sum()), spread[varying], unit_spread[varying]]
+    )
+    explained = _explained_variance(deviations)
+    shares = np.unique(y, return_counts=True)[1] / samples
+    summarised = {
+        "X_correlation": correlation,
+        "X_covariance": covariance,
+        "X_kurtosis": _summary(np.mean(squares**2, axis=0) - 3),
+        "X_minmax_covariance": unit_covariance,
+        "X_minmax_stand_dev": _summary(unit_spread),
+        "X_minmax_var_coef": _summary(ratio(unit_spread, unit_mean)),
+        "X_skewness": _summary(np.mean(squares * standard, axis=0)),
+        "X_stand_dev": _summary(spread),
+        "X_std_covariance": correlation,
+        "X_var_coef": _summary(ratio(spread, X.mean())),
+    }
+    values = {
+        f"{name}_{summary}": value
+        for name, figures in summarised.items()
+        for summary, value in zip(_SUMMARIES, figures, strict=True)
+    } | {
+        "X_exp_var_max": explained[0],
+        "X_exp_var_n_t80_cumsum": np.sum(explained.cumsum() <= 0.8) if varying.any() else 0,
+        "X_minmax_exp_var_max": _explained_variance(ratio(deviations, span))[0],
+        "X_std_exp_var_max": _explained_variance(standard)[0],
+        "X_num_attrs_none": features,
+        "X_num_obs_none": samples,
+        "X_ratio_obs_attrs_none": features / samples,
+        "y_norm_class_entropy_none": ratio(-shares @ np.log(shares), np.log(len(shares))),
+        "y_num_classes_none": len(shares),
+    }
+    return {name: float(values[name]) for name in sorted(values)}
+
+
+def _summary(values: Floats) -> list[float]:
+    return [summary(values) if values.size else 0.0 for summary in _SUMMARIES.values()]
+
+
+def _pairwise_products(standard: Floats, spreads: list[Floats]) -> list[list[float]]:
+    """For each scaling of the standardised features: the summary of distinct pairs' covariances.
+
+    The correlations are computed once, a block of rows at a time, and rescaled.
+    """
+    samples, features = standard.shape
+    if features < 2:
+        return [[0.0, 0.0, 0.0] for _ in spreads]
+    extremes: list[list[float]] = [[] for _ in spreads]
+    totals = np.zeros(len(spreads))
+    for start in range(0, features - 1, _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        correlations = standard[:, rows].T @ standard[:, start:] / samples
+        height = len(correlations)
+        above_diagonal = np.triu_indices(height, 1)
+        for scaling, spread in enumerate(spreads):
+            products = correlations * spread[start:] * spread[rows, None]
+            for part in (products[above_diagonal], products[:, height:]):
+                if part.size:
+                    extremes[scaling] += [part.max(), part.min()]
+                    totals[scaling] += part.sum()
+    means = totals / (features * (features - 1) / 2)
+    return [[max(found), mean, min(found)] for found, mean in zip(extremes, means, strict=True)]
+
+
+def _explained_variance(deviations: Floats) -> Floats:
+    """The share of the variance on each principal component, the largest first."""
+    if not deviations.any():
+        return np.zeros(1)
+    thin = deviations if len(deviations) <= deviations.shape[1] else deviations.T
+    variances = np.linalg.eigvalsh(thin @ thin.T)[::-1]
+    return variances / variances.sum()
+
+
+PAPER_NAMES = tuple(paper_metafeatures(np.eye(2), np.arange(2)))

@@ -1,0 +1,77 @@
+"""What a metamodel is, and the arithmetic that several of them share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsrank.arrays import Floats, Integers, Mask
+from fsrank.evaluation.protocols import Pair
+from fsrank.metamodels.knowledge import KnowledgeBase
+
+Weights = dict[str, NDArray[Any]]
+"""All that a fitted metamodel is: named arrays."""
+
+_FARTHEST = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The datasets that one fit may learn from, a row each. A metamodel sees nothing else."""
+
+    pairs: tuple[Pair, ...]
+    metafeatures: Floats
+    scores: Floats
+    studies: Integers
+
+
+@dataclass(frozen=True)
+class Metamodel:
+    name: str
+    inputs: tuple[str, ...]
+    """The metafeatures that it reads."""
+    fit: Callable[[Sequence[Examples], int | None], list[Weights]]
+    """Fits each training set, on so many threads. Taking all at once lets it share work."""
+    predict: Callable[[Weights, Floats], Floats]
+    """From datasets by inputs to datasets by pairs. Higher is better."""
+
+    def trained(
+        self, knowledge: KnowledgeBase, training_sets: Sequence[Mask], threads: int | None = None
+    ) -> list[Weights]:
+        pairs, inputs = knowledge.protocol.pairs, knowledge.metafeatures(self.inputs)
+        examples = [
+            Examples(pairs, inputs[rows], knowledge.scores[rows], knowledge.studies[rows])
+            for rows in training_sets
+        ]
+        return self.fit(examples, threads)
+
+
+def one_by_one(
+    fit: Callable[[Examples], Weights],
+) -> Callable[[Sequence[Examples], int | None], list[Weights]]:
+    """For a fit that is too quick to be worth a thread."""
+    return lambda training_sets, _: [fit(examples) for examples in training_sets]
+
+
+def ranks(scores: Floats) -> Floats:
+    """Along the last axis, from 0 for the lowest to 1 for the highest. Ties share their mean."""
+    signs = np.sign(scores[..., :, None] - scores[..., None, :])
+    return 0.5 + signs.sum(axis=-1) / (2 * (scores.shape[-1] - 1))
+
+
+def fit_scaling(metafeatures: Floats) -> Weights:
+    """Median and quartiles, since some metafeatures explode on centred data."""
+    present = np.where(np.isnan(metafeatures).all(axis=0), 0.0, metafeatures)
+    if np.isnan(present).any():
+        present = np.where(np.isnan(present), np.nanmedian(present, axis=0), present)
+    low, centre, high = np.quantile(present, [0.25, 0.5, 0.75], axis=0)
+    spread = np.where(high > low, (high - low) / 1.35, present.std(axis=0))
+    return {"centre": centre, "spread": np.where(spread > 0, spread, np.inf)}
+
+
+def scaled(scaling: Weights, metafeatures: Floats) -> Floats:
+    """Robust z-scores, held within bounds so that no model extrapolates far."""
+    scores = np.nan_to_num((metafeatures - scaling["centre"]) / scaling["spread"])
+    return scores.clip(-_FARTHEST, _FARTHEST)

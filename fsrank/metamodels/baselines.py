@@ -1,0 +1,59 @@
+"""The paper's baselines: a random order, the average rank, and the neighbours' average rank."""
+
+import zlib
+
+import numpy as np
+
+from fsrank.arrays import Floats
+from fsrank.characterisation.paper import PAPER_NAMES
+from fsrank.metamodels.base import (
+    Examples,
+    Metamodel,
+    Weights,
+    fit_scaling,
+    one_by_one,
+    ranks,
+    scaled,
+)
+
+_NEIGHBOURS = 15
+
+
+def _fit_random(examples: Examples) -> Weights:
+    """The seed changes with the training set, so that repeated folds draw new orders."""
+    seed = zlib.crc32(examples.metafeatures.tobytes())
+    return {"seed": np.array(seed), "pairs": np.array(len(examples.pairs))}
+
+
+def _predict_random(weights: Weights, metafeatures: Floats) -> Floats:
+    seeds = ([int(weights["seed"]), zlib.crc32(row.tobytes())] for row in metafeatures)
+    return np.array([np.random.default_rng(seed).random(int(weights["pairs"])) for seed in seeds])
+
+
+def _fit_average(examples: Examples) -> Weights:
+    return {"ranks": ranks(examples.scores).mean(axis=0)}
+
+
+def _predict_average(weights: Weights, metafeatures: Floats) -> Floats:
+    return np.tile(weights["ranks"], (len(metafeatures), 1))
+
+
+def _fit_neighbours(examples: Examples) -> Weights:
+    scaling = fit_scaling(examples.metafeatures)
+    return scaling | {
+        "places": scaled(scaling, examples.metafeatures).astype(np.float32),
+        "ranks": ranks(examples.scores).astype(np.float32),
+    }
+
+
+def _predict_neighbours(weights: Weights, metafeatures: Floats) -> Floats:
+    distances = [
+        np.abs(weights["places"] - place).sum(axis=1) for place in scaled(weights, metafeatures)
+    ]
+    nearest = np.argsort(distances, axis=1, kind="stable")[:, :_NEIGHBOURS]
+    return weights["ranks"][nearest].mean(axis=1, dtype=np.float64)
+
+
+RANDOM = Metamodel("random", PAPER_NAMES, one_by_one(_fit_random), _predict_random)
+AVERAGE_RANK = Metamodel("average_rank", (), one_by_one(_fit_average), _predict_average)
+KNN = Metamodel("knn", PAPER_NAMES, one_by_one(_fit_neighbours), _predict_neighbours)

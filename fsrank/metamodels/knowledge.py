@@ -1,0 +1,116 @@
+"""What is known about datasets that have been scored, and which of them share a study."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fsrank.arrays import Floats, Integers, Mask
+from fsrank.evaluation.protocols import Protocol
+from fsrank.evaluation.result import Evaluation
+
+# A sample has up to two marks, and two 32-bit marks now and then agree by chance.
+_MARKS_IN_COMMON = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Identity:
+    """What a dataset is recognised by. One that names no study is a study of its own name."""
+
+    name: str
+    study: str | None
+    fingerprint: str
+    marks: Integers
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        names = (self.study or self.name, self.name, self.fingerprint)
+        return frozenset(name.strip().casefold() for name in names)
+
+
+@dataclass(frozen=True, eq=False)
+class Known(Identity):
+    """A scored dataset. `scores` follow the protocol's pairs."""
+
+    metafeatures: dict[str, float]
+    scores: Floats
+    evaluation: Evaluation | None = None
+    """The repeats behind the scores, on which the probe is replayed. Model files leave them out."""
+
+    @classmethod
+    def scored(
+        cls,
+        *,
+        name: str,
+        study: str | None,
+        fingerprint: str,
+        marks: Sequence[int] | Integers,
+        metafeatures: dict[str, float],
+        evaluation: Evaluation,
+    ) -> "Known":
+        scores = evaluation.mean_curves.max(axis=1)
+        marks = np.asarray(marks, np.uint32)
+        return cls(name, study, fingerprint, marks, metafeatures, scores, evaluation)
+
+
+@dataclass(frozen=True, eq=False)
+class KnowledgeBase:
+    """Datasets scored under one protocol."""
+
+    protocol: Protocol
+    datasets: tuple[Known, ...]
+
+    def __len__(self) -> int:
+        return len(self.datasets)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Datasets by pairs."""
+        return np.array([known.scores for known in self.datasets], dtype=np.float64)
+
+    def metafeatures(self, names: Sequence[str]) -> Floats:
+        """Datasets by names, with NaN where a dataset was described without that metafeature."""
+        return np.array(
+            [[known.metafeatures.get(name, np.nan) for name in names] for known in self.datasets]
+        )
+
+    def joined(self, own: Iterable[Known]) -> "KnowledgeBase":
+        """`own`, followed by those of these datasets that `own` holds no copy of."""
+        own = tuple(own)
+        copies = {content for known in own for content in _contents(known)}
+        others = (known for known in self.datasets if copies.isdisjoint(_contents(known)))
+        return KnowledgeBase(self.protocol, (*own, *others))
+
+    @cached_property
+    def studies(self) -> Integers:
+        """A number a dataset, shared by those that a study name or common samples connect."""
+        studies = np.arange(len(self))
+        for row, known in enumerate(self.datasets):
+            if len(relatives := self._relatives(known)) > 1:
+                studies[np.isin(studies, studies[relatives])] = studies[row]
+        return studies
+
+    def same_study(self, dataset: Identity) -> Mask:
+        """The datasets that no recommendation for `dataset` may learn from."""
+        return np.isin(self.studies, self.studies[self._relatives(dataset)])
+
+    def _relatives(self, dataset: Identity) -> list[int]:
+        holders = self._holders
+        shared = Counter(row for mark in dataset.marks.tolist() for row in holders.get(mark, ()))
+        by_samples = {row for row, count in shared.items() if count >= _MARKS_IN_COMMON}
+        return sorted(by_samples.union(*(holders.get(key, ()) for key in dataset.keys)))
+
+    @cached_property
+    def _holders(self) -> dict[int | str, list[int]]:
+        holders = defaultdict(list)
+        for row, known in enumerate(self.datasets):
+            for key in (*known.keys, *known.marks.tolist()):
+                holders[key].append(row)
+        return holders
+
+
+def _contents(known: Known) -> list[str | bytes]:
+    """A copy has the same fingerprint or, if its rows were reordered, the same marks."""
+    return [known.fingerprint, *([known.marks.tobytes()] if known.marks.size else [])]

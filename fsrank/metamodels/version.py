@@ -1,0 +1,70 @@
+"""A model version: a knowledge base with the metamodels fitted on it, as arrays and JSON."""
+
+import io
+import json
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fsrank.errors import RepositoryError
+from fsrank.evaluation.protocols import protocol_named
+from fsrank.metamodels.base import Weights
+from fsrank.metamodels.knowledge import KnowledgeBase, Known
+
+# Raise this whenever a metamodel's arrays change their meaning.
+FORMAT = 1
+
+
+@dataclass(frozen=True, eq=False)
+class ModelVersion:
+    knowledge: KnowledgeBase
+    weights: dict[str, Weights] = field(default_factory=dict)
+    """By metamodel. One that is absent is fitted when it is asked for."""
+
+    def to_bytes(self) -> bytes:
+        """A NumPy `.npz` archive that holds no pickle."""
+        datasets = self.knowledge.datasets
+        names = list(dict.fromkeys(name for known in datasets for name in known.metafeatures))
+        header = {
+            "format": FORMAT,
+            "protocol": self.knowledge.protocol.name,
+            "pairs": self.knowledge.protocol.pairs,
+            "metafeatures": names,
+            "datasets": [[known.name, known.study, known.fingerprint] for known in datasets],
+        }
+        arrays: dict = {
+            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
+            "metafeatures": self.knowledge.metafeatures(names),
+            "scores": self.knowledge.scores,
+            "marks": np.concatenate([known.marks for known in datasets]),
+            "mark_counts": np.array([len(known.marks) for known in datasets]),
+        }
+        for metamodel, weights in self.weights.items():
+            arrays |= {f"{metamodel}/{name}": array for name, array in weights.items()}
+        archive = io.BytesIO()
+        np.savez_compressed(archive, allow_pickle=False, **arrays)
+        return archive.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "ModelVersion":
+        with np.load(io.BytesIO(content), allow_pickle=False) as archive:
+            arrays = dict(archive)
+        header = json.loads(arrays["header"].tobytes())
+        protocol = protocol_named(header["protocol"])
+        if header["format"] > FORMAT or header["pairs"] != [list(pair) for pair in protocol.pairs]:
+            raise RepositoryError(
+                "These metamodels were trained by a newer release of fsrank. Upgrade fsrank."
+            )
+        marks = np.split(arrays["marks"], arrays["mark_counts"].cumsum()[:-1])
+        described = (
+            dict(zip(header["metafeatures"], row, strict=True))
+            for row in arrays["metafeatures"].tolist()
+        )
+        rows = zip(header["datasets"], marks, described, arrays["scores"], strict=True)
+        datasets = tuple(Known(*identity, *figures) for identity, *figures in rows)
+        weights: dict[str, Weights] = {}
+        for key, array in arrays.items():
+            metamodel, _, name = key.partition("/")
+            if name:
+                weights.setdefault(metamodel, {})[name] = array
+        return cls(KnowledgeBase(protocol, datasets), weights)
