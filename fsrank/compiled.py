@@ -10,14 +10,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning.
 _REORDER = {"reassoc", "contract", "nsz", "arcp"}
+_jit = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    jit = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     try:
-        return cast(Function, jit(cache=True)(function))
+        return cast(Function, _jit(cache=True, **options)(function))
     except RuntimeError:  # neither the package nor the home folder can hold a cache
-        return cast(Function, jit()(function))
+        return cast(Function, _jit(**options)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -31,5 +31,6 @@ def exact_kernel(function: Function) -> Function:
 
 
 def step(function: Function) -> Function:
-    """A part of a kernel. It may not allocate, and so pays for no reference counting."""
-    return _compile(function, fastmath=_REORDER, _nrt=False, no_cpython_wrapper=True)
+    """A part of a kernel, inlined there. It may not allocate, and so counts no references."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, _jit(fastmath=_REORDER, **options)(function))

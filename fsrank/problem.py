@@ -43,6 +43,10 @@ class Problem:
         return len(np.unique(self.groups))
 
     @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.X.min()))
+
+    @cached_property
     def fingerprint(self) -> str:
         """A hash of the values, and of how labels and subjects partition the samples."""
         digest = hashlib.sha256(np.ascontiguousarray(self.X, dtype="<f8"))

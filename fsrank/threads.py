@@ -44,23 +44,37 @@ def parallel_map(
     A call from inside another one runs serially, so the outermost loop spends the budget. An
     error or Ctrl-C stops every loop, inner ones too, at its next item.
     """
+    with parallel_stream(function, items, threads, progress) as results:
+        return list(results)
+
+
+@contextmanager
+def parallel_stream(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Iterator[Result]]:
+    """As `parallel_map`, for results that are too large to hold all at once."""
     queue = list(items)
     if hasattr(_worker, "stop"):
-        return [_unless_stopped(function, item) for item in queue]
+        yield (_unless_stopped(function, item) for item in queue)
+        return
+
+    def reported(results: Iterator[Result]) -> Iterator[Result]:
+        for done, result in enumerate(results, start=1):
+            if progress:
+                progress(done, len(queue))
+            yield result
 
     stop = threading.Event()
     pool = ThreadPoolExecutor(thread_count(threads), initializer=_enlist, initargs=(stop,))
-    results = []
-    with _serial_blas():
+    with serial_blas():
         try:
-            for result in pool.map(function, queue):
-                results.append(result)
-                if progress:
-                    progress(len(results), len(queue))
+            yield reported(pool.map(function, queue))
         finally:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
-    return results
 
 
 def _enlist(stop: threading.Event) -> None:
@@ -75,12 +89,13 @@ def _unless_stopped(function: Callable[[Item], Result], item: Item) -> Result:
 
 @cache
 def _blas() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  SciPy brings a BLAS of its own, which must be found too
+    import numpy  # noqa: F401  its BLAS must be loaded to be found
 
     return ThreadpoolController().select(user_api="blas")
 
 
 @contextmanager
-def _serial_blas() -> Iterator[None]:
+def serial_blas() -> Iterator[None]:
+    """BLAS on one thread, where its rounding does not depend on the machine's cores."""
     with _blas().limit(limits=1):
         yield

@@ -23,6 +23,14 @@ class Protocol:
     """The numbers of top features on which each classifier is fitted."""
     repeats: int
     folds: int = 5
+    by_kind: bool = False
+    """Whether the data is first brought to a log scale, as its kind requires."""
+    standardised: bool = False
+    """Whether classifiers get features of unit variance, rather than from 0 to 1."""
+    balanced: bool = False
+    """Whether classifiers weigh all classes equally."""
+    pooled: bool = False
+    """Whether a repeat's predictions are scored together, rather than fold by fold."""
 
     @property
     def pairs(self) -> tuple[Pair, ...]:
@@ -36,7 +44,21 @@ PAPER = Protocol(
     sizes=tuple(range(1, 101)),
     repeats=30,
 )
-PROTOCOLS = {protocol.name: protocol for protocol in (PAPER,)}
+STANDARD = Protocol(
+    name="standard",
+    selectors=(
+        *PAPER.selectors,
+        *("moderated", "kruskal", "mutual_information", "mrmr", "elastic_net", "svm_rfe", "none"),
+    ),
+    classifiers=("logistic", "svm", "naive_bayes", "lda", "centroids", "knn", "forest"),
+    sizes=(5, 10, 20, 50, 100),
+    repeats=8,
+    by_kind=True,
+    standardised=True,
+    balanced=True,
+    pooled=True,
+)
+PROTOCOLS = {protocol.name: protocol for protocol in (STANDARD, PAPER)}
 
 
 def protocol_named(name: str | None = None) -> Protocol:

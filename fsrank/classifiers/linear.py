@@ -1,0 +1,34 @@
+"""Logistic regression and the linear SVM, as liblinear defines them.
+
+Both have an L2 penalty with C = 1 that covers the intercept, and fit each class against the rest.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from fsrank.arrays import Integers
+from fsrank.classifiers.model import LinearModel, fit_sizes
+from fsrank.classifiers.path_solver import solve_path
+from fsrank.training import Training
+
+
+def logistic(training: Training, sizes: Integers) -> LinearModel:
+    return fit_sizes(training, sizes, partial(_one_against_rest, is_logistic=True))
+
+
+def svm(training: Training, sizes: Integers) -> LinearModel:
+    """With the squared hinge loss."""
+    return fit_sizes(training, sizes, partial(_one_against_rest, is_logistic=False))
+
+
+def _one_against_rest(
+    training: Training, sizes: Integers, _n_features: int, is_logistic: bool
+) -> LinearModel:
+    n_classes = len(training.class_sizes())
+    targets = np.arange(n_classes) if n_classes > 2 else np.array([1])
+    signs = np.where(training.y == targets[:, None], 1.0, -1.0)
+    solutions = solve_path(training.X, signs, training.sample_weights(), sizes, is_logistic)
+    if n_classes == 2:
+        solutions = solutions * np.array([[-0.5], [0.5]], np.float32)
+    return LinearModel(np.ascontiguousarray(solutions[:, :, 1:]), solutions[:, :, 0])

@@ -1,0 +1,217 @@
+"""Minimise |w|^2 / 2 + sum of cost * loss(sign * w.x) on the first k features, for rising k.
+
+One solution is the start of the next, and so is an estimate of the inverse Hessian: it is
+bordered for each new feature, and then a few BFGS steps reach the new minimum.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsrank.arrays import Floats, Integers
+from fsrank.classifiers.lane_algebra import add_multiple, add_symmetric, combine_rows, dot
+from fsrank.compiled import kernel, step
+from fsrank.lanes import (
+    LANES,
+    Vector,
+    aligned_zeros,
+    filled,
+    load,
+    maximum,
+    minimum,
+    padded,
+    store,
+    total,
+    where,
+)
+
+# The search stops when the objective is within about half of this of its minimum.
+_TOLERANCE = 1e-5
+_MOST_STEPS = 500
+
+
+class _Objective(NamedTuple):
+    """The first feature is the constant 1. Padding samples cost nothing."""
+
+    by_sample: Floats
+    by_feature: Floats
+    signs: Floats
+    costs: Floats
+    n_samples: int
+    is_logistic: bool
+
+
+class _State(NamedTuple):
+    inverse_hessian: Floats
+    # By feature:
+    weights: Floats
+    gradient: Floats
+    direction: Floats
+    last_gradient: Floats
+    correction: Floats
+    # By sample:
+    margins: Floats
+    margin_direction: Floats
+    slopes: Floats
+    curvatures: Floats
+
+
+def solve_path(
+    X: Floats, signs: Floats, costs: Floats, sizes: Integers, is_logistic: bool
+) -> Floats:
+    """Sizes by problems by 1 + features: the intercept and weights for each row of `signs`."""
+    n_samples, n_features = X.shape
+    height, width = padded(n_samples), padded(n_features + 1)
+    by_sample = aligned_zeros((height, width), np.float32)
+    by_sample[:n_samples, 0] = 1
+    by_sample[:n_samples, 1 : n_features + 1] = X
+    by_feature = aligned_zeros((width + 6, height), np.float32)
+    by_feature[:width] = by_sample.T
+    square = aligned_zeros((width + 5, width), np.float32)
+    objective = _Objective(
+        by_sample, by_feature[:width], by_feature[-2], by_feature[-1], n_samples, is_logistic
+    )
+    objective.costs[:n_samples] = costs
+    state = _State(square[:width], *square[width:], *by_feature[width:-2])
+    solutions = np.empty((len(signs), len(sizes), width), np.float32)
+    for problem_signs, solution in zip(signs, solutions, strict=True):
+        objective.signs[:n_samples] = problem_signs
+        square[:], by_feature[width:-2] = 0, 0
+        _walk(objective, state, sizes, solution)
+    return solutions.swapaxes(0, 1)[:, :, : n_features + 1]
+
+
+@kernel
+def _walk(objective: _Objective, state: _State, sizes: Integers, solutions: Floats) -> None:
+    _probe(objective, state, np.float32(0))
+    active = 0
+    for index in range(len(sizes)):
+        while active <= sizes[index]:
+            _border(objective, state, active)
+            active += 1
+        _minimise(objective, state, active)
+        for start in range(0, len(state.weights), LANES):
+            store(solutions, (index, start), load(state.weights, start))
+
+
+@step
+def _border(objective: _Objective, state: _State, new: int) -> None:
+    """Extend the inverse Hessian by the feature `new`.
+
+    The added direction is the part of that feature which the others cannot stand in for. Its
+    curvature is measured, not derived, so an imperfect estimate stays positive definite.
+    """
+    n_samples, direction, along = objective.n_samples, state.direction, state.margin_direction
+    for start in range(0, n_samples, LANES):
+        store(
+            along, start, load(state.curvatures, start) * load(objective.by_feature, (new, start))
+        )
+    combine_rows(objective.by_sample, along, n_samples, new + 1, state.correction)
+    combine_rows(state.inverse_hessian, state.correction, new, new + 1, direction)
+    direction[new] = -1
+    combine_rows(objective.by_feature, direction, new + 1, n_samples, along)
+    sums = filled(np.float32(0))
+    for start in range(0, n_samples, LANES):
+        sums += load(state.curvatures, start) * load(along, start) * load(along, start)
+    curvature = dot(direction, direction, new + 1) + total(sums)
+    for start in range(0, new + 1, LANES):
+        store(state.correction, start, load(direction, start) * (0.5 / curvature))
+    add_symmetric(state.inverse_hessian, direction, state.correction, new + 1)
+
+
+@step
+def _minimise(objective: _Objective, state: _State, active: int) -> None:
+    """BFGS. The weights move against `direction`, the inverse Hessian times the gradient."""
+    gradient, direction = state.gradient, state.direction
+    length = np.float32(0)
+    for _ in range(_MOST_STEPS):
+        for start in range(0, active, LANES):
+            store(state.last_gradient, start, load(gradient, start))
+        combine_rows(objective.by_sample, state.slopes, objective.n_samples, active, gradient)
+        add_multiple(gradient, np.float32(1), state.weights, active)
+        _update_direction(state, length, active)
+        descent = dot(gradient, direction, active)
+        if not descent > _TOLERANCE:
+            return
+        combine_rows(
+            objective.by_feature, direction, active, objective.n_samples, state.margin_direction
+        )
+        length = _line_search(objective, state, descent, active)
+        add_multiple(state.weights, -length, direction, active)
+        add_multiple(state.margins, -length, state.margin_direction, objective.n_samples)
+
+
+@step
+def _update_direction(state: _State, length: np.float32, active: int) -> None:
+    """Learn from the step of `length` just taken, if any, and turn to the new gradient."""
+    gradient, direction, correction = state.gradient, state.direction, state.correction
+    combine_rows(state.inverse_hessian, gradient, active, active, correction)
+    change, moved, pulled = state.last_gradient, filled(np.float32(0)), filled(np.float32(0))
+    for start in range(0, active, LANES):
+        difference = load(gradient, start) - load(change, start)
+        moved -= difference * load(direction, start)
+        pulled += difference * (load(correction, start) - load(direction, start))
+    moved_by, pulled_by = total(moved), total(pulled)
+    if length > 0 and moved_by > 0:
+        along = (length + pulled_by / moved_by) / (np.float32(2) * moved_by)
+        for start in range(0, active, LANES):
+            pull = load(correction, start) - load(direction, start)
+            store(change, start, along * load(direction, start) + pull * (1 / moved_by))
+        add_symmetric(state.inverse_hessian, direction, change, active)
+        add_multiple(correction, dot(change, gradient, active), direction, active)
+        add_multiple(correction, dot(direction, gradient, active), change, active)
+    for start in range(0, active, LANES):
+        store(direction, start, load(correction, start))
+
+
+@step
+def _line_search(
+    objective: _Objective, state: _State, descent: np.float32, active: int
+) -> np.float32:
+    """Newton's method on the slope along the direction, kept inside a shrinking bracket."""
+    squared = dot(state.direction, state.direction, active)
+    overlap = dot(state.weights, state.direction, active)
+    length, short, long = np.float32(1), np.float32(0), np.float32(1e30)
+    for attempt in range(30):
+        loss_slope, loss_curvature = _probe(objective, state, length)
+        slope = length * squared - overlap + loss_slope
+        if abs(slope) < 0.25 * descent or attempt == 29:
+            break
+        short, long = (length, long) if slope < 0 else (short, length)
+        length -= slope / (squared + loss_curvature)
+        if not short < length < long:
+            length = (short + long) / np.float32(2)
+    return length
+
+
+@step
+def _probe(
+    objective: _Objective, state: _State, length: np.float32
+) -> tuple[np.float32, np.float32]:
+    """Note each sample's derivatives after a step of `length`, and sum them along the step."""
+    slope_sum, curvature_sum = filled(np.float32(0)), filled(np.float32(0))
+    for start in range(0, objective.n_samples, LANES):
+        along = load(state.margin_direction, start)
+        sign, cost = load(objective.signs, start), load(objective.costs, start)
+        margin = sign * (load(state.margins, start) - length * along)
+        if objective.is_logistic:
+            pull = 1 / (1 + _exp(margin))
+            bend = pull * (1 - pull)
+        else:
+            pull = 2 * maximum(1 - margin, 0)
+            bend = where(margin < 1, np.float32(2), 0)
+        store(state.slopes, start, 0 - cost * sign * pull)
+        store(state.curvatures, start, cost * bend)
+        slope_sum += cost * sign * pull * along
+        curvature_sum += cost * bend * along * along
+    return total(slope_sum), total(curvature_sum)
+
+
+@step
+def _exp(x: Vector) -> Vector:
+    """Taylor's series of x / 32, squared five times: good to 1e-5 where it matters."""
+    x = minimum(maximum(x, -20), 20) * (1 / 32)
+    power = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x * (1 / 720))))))
+    for _ in range(5):
+        power *= power
+    return power

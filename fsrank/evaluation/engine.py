@@ -1,0 +1,104 @@
+"""Cross-validate the pairs of a protocol. A fold is scaled once, and ranked once a selector."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from fsrank.arrays import Floats, Integers
+from fsrank.classifiers.model import Classifier
+from fsrank.classifiers.registry import CLASSIFIERS
+from fsrank.errors import InputError
+from fsrank.evaluation.folds import Fold, Split, prepare_fold, seed_for, splits
+from fsrank.evaluation.metrics import all_metrics, gmean
+from fsrank.evaluation.protocols import Pair, Protocol
+from fsrank.evaluation.result import Evaluation
+from fsrank.preprocessing.kinds import Kind
+from fsrank.problem import Problem
+from fsrank.selectors.ranking import Selector, best_features
+from fsrank.selectors.registry import SELECTORS
+from fsrank.threads import Progress, parallel_stream
+
+
+@dataclass(frozen=True)
+class Methods:
+    """What the names in a protocol stand for. A selector of None keeps every feature."""
+
+    selectors: Mapping[str, Selector | None] = field(default_factory=SELECTORS.copy)
+    classifiers: Mapping[str, Classifier] = field(default_factory=CLASSIFIERS.copy)
+
+
+def cross_validate(
+    problem: Problem,
+    protocol: Protocol,
+    repeats: range,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    pairs: Sequence[Pair] | None = None,
+    progress: Progress | None = None,
+    methods: Methods | None = None,
+) -> Evaluation:
+    """A repeat gives the same scores whichever other repeats and pairs run with it."""
+    if not repeats:
+        raise InputError("The number of repeats must be 1 or more.")
+    scorer = FoldScorer(problem, protocol, tuple(pairs or protocol.pairs), methods or Methods())
+    base = seed_for(problem, protocol.name, seed)
+    rounds = [splits(problem.y, problem.groups, protocol.folds, (*base, r)) for r in repeats]
+    every_split = [split for folds in rounds for split in folds]
+    with parallel_stream(scorer, every_split, threads, progress) as results:
+        by_repeat = [scorer.summarise(folds, islice(results, len(folds))) for folds in rounds]
+    curves = {name: np.array([each[name] for each in by_repeat]) for name in by_repeat[0]}
+    return Evaluation(protocol, seed, scorer.pairs, scorer.sizes_by_pair(), curves)
+
+
+@dataclass(frozen=True)
+class FoldScorer:
+    problem: Problem
+    protocol: Protocol
+    pairs: tuple[Pair, ...]
+    methods: Methods
+
+    @property
+    def sizes(self) -> Integers:
+        return np.unique(np.minimum(self.protocol.sizes, self.problem.X.shape[1]))
+
+    def sizes_by_pair(self) -> Integers:
+        selects = [self.methods.selectors[pair.selector] is not None for pair in self.pairs]
+        return np.where(np.array(selects)[:, None], self.sizes, self.problem.X.shape[1])
+
+    def __call__(self, split: Split) -> Floats:
+        """Pairs by sizes: the test samples' class scores if they are pooled, or else Gmean."""
+        kind = self.problem.kind if self.protocol.by_kind else Kind.LOG
+        fold = prepare_fold(self.problem, split, kind, self.protocol.balanced)
+        results = {}
+        for selector in dict.fromkeys(pair.selector for pair in self.pairs):
+            for pair, scores in self._class_scores(fold, selector):
+                results[pair] = scores if self.protocol.pooled else scores.argmax(axis=-1)
+        stacked = np.array([results[pair] for pair in self.pairs])
+        return stacked if self.protocol.pooled else gmean(self.problem.y[split.test], stacked)
+
+    def summarise(self, folds: list[Split], results: Iterator[Floats]) -> dict[str, Floats]:
+        """The curves of one repeat."""
+        if not self.protocol.pooled:
+            return {"gmean": np.mean(list(results), axis=0)}
+        y = self.problem.y[np.concatenate([split.test for split in folds])]
+        return all_metrics(y, np.concatenate(list(results), axis=2))
+
+    def _class_scores(self, fold: Fold, selector: str) -> Iterator[tuple[Pair, Floats]]:
+        training, X_test, sizes = fold.training, fold.X_test, self.sizes
+        shape = (len(sizes), len(X_test), fold.n_classes)
+        select = self.methods.selectors[selector]
+        if select is None or len(fold.classes) == 1:
+            sizes = np.array([training.X.shape[1]])
+        else:
+            best = best_features(select(training, sizes[-1]), sizes[-1], training)
+            training, X_test = training.columns(best), X_test.take(best, axis=1)
+            sizes = np.minimum(sizes, len(best))
+        if self.protocol.standardised:
+            training, X_test = training.standardised(), training.standardiser()(X_test)
+        for pair in self.pairs:
+            if pair.selector == selector:
+                scores = self.methods.classifiers[pair.classifier](training, sizes).scores(X_test)
+                yield pair, np.broadcast_to(fold.for_all_classes(scores), shape)

@@ -1,0 +1,100 @@
+"""Stratified folds that keep each group of samples together."""
+
+import zlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from fsrank.arrays import Floats, Integers
+from fsrank.compiled import exact_kernel
+from fsrank.errors import InputError
+from fsrank.preprocessing.kinds import Kind
+from fsrank.preprocessing.pipeline import Preprocessor, fit_preprocessor
+from fsrank.problem import Problem
+from fsrank.training import Training
+
+Seed = tuple[int, ...]
+
+
+class Split(NamedTuple):
+    train: Integers
+    test: Integers
+    seed: Seed
+
+
+def seed_for(problem: Problem, purpose: str, seed: int) -> Seed:
+    """A seed that depends on the data and the job, and never on threads or workers."""
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    return int(seed), int(problem.fingerprint[:8], 16), zlib.crc32(purpose.encode())
+
+
+def splits(y: Integers, groups: Integers, most_folds: int, seed: Seed) -> list[Split]:
+    """One round of cross-validation. A class with few groups means fewer folds, down to two."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    members = np.zeros((groups.max() + 1, y.max() + 1))
+    np.add.at(members, (groups, y), 1)
+    members = members[:, members.any(axis=0)]
+    if len(members) < 2:
+        raise InputError("Cross-validation needs samples from two or more subjects.")
+    n_folds = max(2, min(most_folds, np.count_nonzero(members, axis=0).min()))
+    order = np.random.default_rng(seed).permutation(len(members))
+    order = order[np.argsort(-members.sum(axis=1)[order], kind="stable")]
+    folds = np.empty(len(members), np.int64)
+    shares = np.ascontiguousarray(members / members.sum(axis=0))
+    _deal(shares, order, np.zeros((n_folds, members.shape[1])), np.zeros(n_folds), folds)
+    return [
+        Split(
+            np.flatnonzero(folds[groups] != fold),
+            np.flatnonzero(folds[groups] == fold),
+            (*seed, fold),
+        )
+        for fold in range(n_folds)
+    ]
+
+
+@exact_kernel
+def _deal(shares: Floats, order: Integers, held: Floats, sizes: Floats, folds: Integers) -> None:
+    """Give each group to the fold that holds least of its classes, and then the fewest groups."""
+    for group in order:
+        best, least = 0, np.inf
+        for fold in range(len(held)):
+            overlap = 1e-13 * sizes[fold]
+            for label in range(held.shape[1]):
+                overlap += held[fold, label] * shares[group, label]
+            if overlap < least:
+                best, least = fold, overlap
+        folds[group] = best
+        sizes[best] += 1
+        for label in range(held.shape[1]):
+            held[best, label] += shares[group, label]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A split whose samples are preprocessed by what its training samples showed."""
+
+    training: Training
+    X_test: Floats
+    preprocessor: Preprocessor
+    classes: Integers
+    """The classes that have training samples, which are those that `training.y` counts."""
+    n_classes: int
+
+    def for_all_classes(self, scores: Floats) -> Floats:
+        """Widen scores on their last axis; a class that was never seen is never predicted."""
+        if len(self.classes) == self.n_classes:
+            return scores
+        widened = np.repeat(scores.min(axis=-1, keepdims=True) - 1e3, self.n_classes, axis=-1)
+        widened[..., self.classes] = scores
+        return widened
+
+
+def prepare_fold(problem: Problem, split: Split, kind: Kind, balanced: bool = True) -> Fold:
+    classes, y = np.unique(problem.y[split.train], return_inverse=True)
+    groups = np.unique(problem.groups[split.train], return_inverse=True)[1]
+    preprocessor, X = fit_preprocessor(problem.X[split.train], y, kind, problem.has_gaps)
+    training = Training(X, y, groups, split.seed, balanced, preprocessor.scaling.unit)
+    X_test = preprocessor(problem.X[split.test])
+    return Fold(training, X_test, preprocessor, classes, problem.n_classes)

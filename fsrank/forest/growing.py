@@ -1,0 +1,237 @@
+"""Grow bootstrap trees until their leaves are pure.
+
+The columns stand in a shuffled order, so a node's random candidates are one contiguous window,
+and a tie goes to whichever feature the shuffle put first.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsrank.arrays import Integers
+from fsrank.compiled import kernel, step
+from fsrank.forest.random import below, random_state, shuffle
+from fsrank.forest.splitting import (
+    HEAVIEST,
+    NO_SPLIT,
+    SAMPLE_SHIFT,
+    TAG,
+    WEIGHT_BITS,
+    Search,
+    best_of_lanes,
+    new_search,
+    tally,
+)
+from fsrank.lanes import LANES
+from fsrank.threads import parallel_map
+
+Summary = TypeVar("Summary")
+
+LEAF = -1
+NODE = np.dtype(
+    [
+        ("feature", np.int32),
+        ("child", np.int32),  # the left child, with the right one next to it; or a leaf's class
+        ("low", np.uint16),  # the ranks on either side of the split
+        ("high", np.uint16),
+        ("gain", np.float32),  # the drop in weighted Gini impurity
+    ]
+)
+Nodes = NDArray[Any]
+
+# A batch of trees is the unit of parallel work, and of how soon Ctrl-C is felt.
+_SAMPLES_A_BATCH = 100_000
+
+
+@dataclass(frozen=True)
+class ForestSettings:
+    trees: int
+    candidates: int
+    """Features tried at each split."""
+    threads: int | None = 1
+
+
+class Cases(NamedTuple):
+    ranks: Integers
+    y: Integers
+    groups: Integers
+    """Numbered from 0. The bootstrap draws whole groups, so none is both in and out of a bag."""
+
+
+class Trees(NamedTuple):
+    nodes: Nodes
+    roots: Integers
+    """Where each tree starts in `nodes`, and where the last one ends."""
+    draws: Integers
+    """Trees by groups: how often the bootstrap drew each."""
+
+
+class _Layout(NamedTuple):
+    order: Integers
+    """The feature in each shuffled column. It wraps around, so that any window is contiguous."""
+    rows: Integers
+    spans: Integers
+    """For each node of the tree at hand, its first row and the one after its last."""
+
+
+def grow(
+    cases: Cases,
+    settings: ForestSettings,
+    rng: np.random.Generator,
+    summarise: Callable[[Trees, Integers], Summary],
+) -> list[Summary]:
+    """Grow a forest in batches. `summarise` gets each batch, with a random state of its own."""
+    n_batches = min(settings.trees, -(-settings.trees * len(cases.y) // _SAMPLES_A_BATCH))
+    batches = [
+        ((settings.trees + index) // n_batches, random_state(rng)) for index in range(n_batches)
+    ]
+
+    def grow_batch(batch: tuple[int, Integers]) -> Summary:
+        return summarise(_grow_trees(cases, settings.candidates, *batch), batch[1])
+
+    if n_batches == 1:
+        return [grow_batch(batches[0])]
+    return parallel_map(grow_batch, batches, settings.threads)
+
+
+def _grow_trees(cases: Cases, candidates: int, n_trees: int, state: Integers) -> Trees:
+    n_samples, n_features = cases.ranks.shape
+    candidates = min(candidates, n_features)
+    group_sizes = np.bincount(cases.groups)
+    most_rows = n_samples + len(group_sizes) * int(group_sizes.max()) // HEAVIEST
+    n_columns = n_features + candidates
+    search = new_search(n_samples, n_columns, most_rows, int(cases.y.max()) + 1)
+    layout = _Layout(
+        np.arange(n_columns, dtype=np.uint32),
+        np.empty(most_rows + 1, np.int64),
+        np.empty((2 * n_samples, 2), np.int64),
+    )
+    trees = Trees(
+        np.empty(2 * n_samples * n_trees, NODE),
+        np.zeros(n_trees + 1, np.int64),
+        np.zeros((n_trees, len(group_sizes)), np.uint16),
+    )
+    _grow(cases, candidates, state, search, layout, trees)
+    return Trees(trees.nodes[: trees.roots[-1]], trees.roots, trees.draws)
+
+
+@kernel
+def _grow(
+    cases: Cases,
+    candidates: int,
+    state: Integers,
+    search: Search,
+    layout: _Layout,
+    trees: Trees,
+) -> None:
+    # Shuffling once this many rows have been searched keeps it to a tenth of the time.
+    shuffle_after = cases.ranks.size // (4 * ((candidates - 1) // LANES + 1))
+    searched = shuffle_after
+    for tree in range(len(trees.draws)):
+        if searched >= shuffle_after:
+            _shuffle_columns(cases.ranks, state, search, layout.order)
+            searched = 0
+        root = trees.roots[tree]
+        layout.spans[0, 0] = 0
+        layout.spans[0, 1] = _bootstrap(cases, state, trees.draws[tree], layout.rows)
+        index, n_nodes = 0, 1
+        while index < n_nodes:
+            first, end = layout.spans[index, 0], layout.spans[index, 1]
+            node, rows = trees.nodes[root + index], layout.rows[first:end]
+            n_left = _split(node, rows, candidates, state, search, layout.order)
+            if n_left:
+                node.child = root + n_nodes
+                layout.spans[n_nodes, 0], layout.spans[n_nodes, 1] = first, first + n_left
+                layout.spans[n_nodes + 1, 0], layout.spans[n_nodes + 1, 1] = first + n_left, end
+                n_nodes += 2
+                searched += len(rows)
+            index += 1
+        trees.roots[tree + 1] = root + n_nodes
+
+
+@step
+def _shuffle_columns(ranks: Integers, state: Integers, search: Search, order: Integers) -> None:
+    n_samples, n_features = ranks.shape
+    shuffle(state, order, n_features)
+    for column in range(n_features, len(order)):
+        order[column] = order[column - n_features]
+    for sample in range(n_samples):
+        source, target = ranks[sample], search.columns[sample]
+        for column in range(len(order)):
+            target[column] = source[order[column]] << search.tag_bits
+
+
+@step
+def _bootstrap(cases: Cases, state: Integers, draws: Integers, rows: Integers) -> int:
+    for _ in range(len(draws)):
+        draws[below(state, len(draws))] += 1
+    count = 0
+    for sample in range(len(cases.y)):
+        weight = np.int64(draws[cases.groups[sample]])
+        row = sample << SAMPLE_SHIFT | cases.y[sample] << WEIGHT_BITS
+        while weight > HEAVIEST:
+            rows[count] = row | HEAVIEST - 1
+            count += 1
+            weight -= HEAVIEST
+        # Written either way and counted only if drawn: a branch here is mispredicted too often.
+        rows[count] = row | weight - 1
+        count += weight > 0
+    return count
+
+
+@step
+def _split(
+    node: Any, rows: Integers, candidates: int, state: Integers, search: Search, order: Integers
+) -> int:
+    """Fill in `node`, and return how many of its rows now stand on the left; none for a leaf."""
+    n_present, weight, pure_gain = tally(search, rows)
+    n_features = len(order) - candidates
+    best, column, low = NO_SPLIT, 0, 0
+    start, tried = below(state, n_features), 0
+    # Where every candidate is constant, the next window takes its place.
+    while n_present > 1 and best == NO_SPLIT and tried < n_features:
+        offset = 0
+        while offset < candidates and best < pure_gain:
+            found = best_of_lanes(
+                search, rows, start + offset, candidates - offset, n_present, weight
+            )
+            if found[0] > best:
+                best, column, low = found
+            offset += LANES
+        start, tried = (start + candidates) % n_features, tried + candidates
+
+    if best == NO_SPLIT:
+        node.feature, node.gain = LEAF, 0
+        node.child = _draw_class(search, n_present, weight, state)
+        return 0
+    n_left, high = _partition(search, rows, column, low)
+    node.feature, node.low, node.high, node.gain = order[column], low, high, best / weight
+    return n_left
+
+
+@step
+def _draw_class(search: Search, n_present: int, weight: np.float32, state: Integers) -> int:
+    """A leaf's class. Drawn by weight, it gives a mixed leaf's shares on average over trees."""
+    index = 0
+    if n_present > 1:
+        remaining = below(state, int(weight)) - search.class_weights[search.present[0]]
+        while remaining >= 0:
+            index += 1
+            remaining -= search.class_weights[search.present[index]]
+    return search.present[index]
+
+
+@step
+def _partition(search: Search, rows: Integers, column: int, low: int) -> tuple[int, int]:
+    """Move the rows of rank up to `low` first. Returns their number and the next rank."""
+    n_left, high = 0, TAG
+    for index in range(len(rows)):
+        row = rows[index]
+        rank = np.int64(search.columns[row >> SAMPLE_SHIFT, column]) >> search.tag_bits
+        rows[index], rows[n_left] = rows[n_left], row
+        n_left += rank <= low
+        high = min(high, rank | TAG * (rank <= low))
+    return n_left, high

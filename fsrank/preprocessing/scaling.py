@@ -1,0 +1,37 @@
+"""Shift and stretch each feature. The results are in single precision, which halves the work."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsrank.arrays import Floats
+from fsrank.compiled import exact_kernel
+
+# A range this small beside the values themselves is rounding error.
+_ROUNDING = 1e-14
+
+
+@dataclass(frozen=True)
+class Scaling:
+    origin: Floats
+    unit: Floats
+
+    def __call__(self, X: Floats) -> Floats:
+        scaled = np.empty(X.shape, np.float32)
+        _scale(np.ascontiguousarray(X), self.origin, 1 / self.unit, scaled)
+        return scaled
+
+
+def fit_min_max(X: Floats) -> Scaling:
+    """To the range from 0 to 1. A constant feature becomes 0."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    spread = high - low
+    return Scaling(low, np.where(spread > _ROUNDING * np.abs(high), spread, np.inf))
+
+
+@exact_kernel
+def _scale(X: Floats, origin: Floats, factor: Floats, scaled: Floats) -> None:
+    for sample in range(len(X)):
+        values, result = X[sample], scaled[sample]
+        for feature in range(len(origin)):
+            result[feature] = (values[feature] - origin[feature]) * factor[feature]

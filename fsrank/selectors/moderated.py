@@ -1,0 +1,39 @@
+"""The moderated F statistic of limma (Smyth, 2004). For two classes it is the moderated t, squared.
+
+Each feature's variance is shrunk towards what the other features show.
+"""
+
+import numpy as np
+
+from fsrank.arrays import Floats
+from fsrank.selectors.ranking import ratio
+from fsrank.training import Training
+
+
+def moderated(training: Training, _count: int) -> Floats:
+    n_classes = len(training.class_sizes())
+    freedom = max(len(training.y) - n_classes, 1)
+    # Variances are comparable between features only on the scale that they had before scaling.
+    squared_units = np.nan_to_num(np.square(training.units), posinf=0)
+    between, within = (squares * squared_units for squares in training.scatter())
+    return ratio(between / (n_classes - 1), _moderated_variances(within / freedom, freedom))
+
+
+def _moderated_variances(variances: Floats, freedom: int) -> Floats:
+    """Fit a scaled inverse chi-squared prior to the moments of the log variances."""
+    from scipy.special import digamma, polygamma
+
+    positive = variances[variances > 0]
+    if len(positive) < 2:
+        return variances
+    logs = np.log(np.maximum(positive, 1e-5 * np.median(positive)))
+    logs += np.log(freedom / 2) - digamma(freedom / 2)
+    excess = logs.var(ddof=1) - polygamma(1, freedom / 2)
+    if excess <= 1e-6:
+        return np.full_like(variances, positive.mean())
+    half = 0.5 + 1 / excess
+    for _ in range(8):  # Newton's method on the reciprocal of the trigamma function
+        trigamma, slope = polygamma([1, 2], half)
+        half += trigamma * (1 - trigamma / excess) / slope
+    prior = np.exp(logs.mean() + digamma(half) - np.log(half))
+    return (2 * half * prior + freedom * variances) / (2 * half + freedom)
