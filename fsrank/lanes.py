@@ -129,40 +129,53 @@ _define([minimum], _extreme("<"))
 _define([maximum], _extreme(">"))
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _element(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array_type, index_type = signature.args[:2]
     is_tuple = isinstance(index_type, types.BaseTuple)
     parts = cgutils.unpack_tuple(builder, values[1]) if is_tuple else [values[1]]
     kinds = index_type if is_tuple else [index_type]
     index = [context.cast(builder, *each, types.intp) for each in zip(parts, kinds, strict=True)]
     array = context.make_array(array_type)(context, builder, values[0])
-    pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
-    vector = context.get_value_type(VectorType(array_type.dtype))
-    return builder.bitcast(pointer, vector.as_pointer())
+    return cgutils.get_item_pointer(context, builder, array_type, array, index)
 
 
-@intrinsic
-def load(_typing: Any, array: Any, index: Any) -> Any:
-    """The elements of a C-ordered array from `index` on."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature, values)
-        return builder.load(address, align=1, typ=context.get_value_type(signature.return_type))
-
-    return (VectorType(array.dtype)(array, index), emit) if array.layout == "C" else None
+def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = context.cast(builder, values[1], signature.args[1], types.intp)
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    return builder.gep(array.data, [builder.mul(row, row.type(LANES))])
 
 
-@intrinsic
-def store(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
-    """Write a vector, or a scalar in every lane, into a C-ordered array from `index` on."""
+def _access(locate: Callable[..., Any]) -> tuple[Any, Any]:
+    """A load and a store for C-ordered arrays, at the element that `locate` finds."""
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        value = _spread(context, builder, values[2], vector, VectorType(array.dtype))
-        builder.store(value, _address(context, builder, signature, values), align=1)
+    def address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = context.get_value_type(VectorType(signature.args[0].dtype))
+        return builder.bitcast(locate(context, builder, signature, values), vector.as_pointer())
+
+    def emit_load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)
+        return builder.load(address(context, builder, signature, values), align=1, typ=vector)
+
+    def emit_store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array, _, given = signature.args
+        value = _spread(context, builder, values[2], given, VectorType(array.dtype))
+        builder.store(value, address(context, builder, signature, values), align=1)
         return context.get_dummy_value()
 
-    fits = array.layout == "C" and _common_type(vector, VectorType(array.dtype))
-    return (types.none(array, index, vector), emit) if fits else None
+    def load(_typing: Any, array: Any, index: Any) -> Any:
+        return (VectorType(array.dtype)(array, index), emit_load) if array.layout == "C" else None
+
+    def store(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
+        fits = array.layout == "C" and _common_type(vector, VectorType(array.dtype))
+        return (types.none(array, index, vector), emit_store) if fits else None
+
+    return intrinsic(load), intrinsic(store)
+
+
+# load(array, index) and store(array, index, vector) reach the elements from `index` on.
+load, store = _access(_element)
+# The same for an array that is one vector wide, whose rows are found without multiplying.
+load_row, store_row = _access(_row)
 
 
 @intrinsic

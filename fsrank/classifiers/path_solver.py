@@ -131,7 +131,7 @@ def _minimise(objective: _Objective, state: _State, active: int) -> None:
         add_multiple(gradient, np.float32(1), state.weights, active)
         _update_direction(state, length, active)
         descent = dot(gradient, direction, active)
-        if not descent > _TOLERANCE:
+        if not descent > _TOLERANCE and (not descent > 0 or _gradient_is_small(state, active)):
             return
         combine_rows(
             objective.by_feature, direction, active, objective.n_samples, state.margin_direction
@@ -139,6 +139,18 @@ def _minimise(objective: _Objective, state: _State, active: int) -> None:
         length = _line_search(objective, state, descent, active)
         add_multiple(state.weights, -length, direction, active)
         add_multiple(state.margins, -length, state.margin_direction, objective.n_samples)
+
+
+@step
+def _gradient_is_small(state: _State, active: int) -> bool:
+    """The penalty keeps the weights within the gradient's length of their optimum.
+
+    Where the classes separate, the estimated Hessian alone would stop the search too soon.
+    """
+    squared = np.float32(0)
+    for feature in range(active):
+        squared += state.gradient[feature] * state.gradient[feature]
+    return bool(squared < 1e-4 * dot(state.weights, state.weights, active) + 1e-7)
 
 
 @step

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from fsrank.arrays import Integers
 from fsrank.compiled import kernel, step
 from fsrank.forest.random import below, random_state, shuffle
+from fsrank.forest.sorting import pad_keys
 from fsrank.forest.splitting import (
     HEAVIEST,
     NO_SPLIT,
@@ -191,6 +192,8 @@ def _split(
     n_features = len(order) - candidates
     best, column, low = NO_SPLIT, 0, 0
     start, tried = below(state, n_features), 0
+    if n_present > 1:
+        pad_keys(search.keys, len(rows), -1)
     # Where every candidate is constant, the next window takes its place.
     while n_present > 1 and best == NO_SPLIT and tried < n_features:
         offset = 0

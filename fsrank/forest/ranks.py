@@ -7,8 +7,8 @@ import numpy as np
 from fsrank.arrays import Floats, Integers
 from fsrank.compiled import kernel
 from fsrank.errors import InputError
-from fsrank.forest.sorting import sort_lanes
-from fsrank.lanes import LANES, aligned_zeros, store
+from fsrank.forest.sorting import new_keys, pad_keys, sort_lanes
+from fsrank.lanes import LANES, store_row
 
 _MOST_SAMPLES = 2**16
 
@@ -35,7 +35,7 @@ def rank_columns(X: Floats) -> Ranked:
         raise InputError(f"The forest takes at most {_MOST_SAMPLES:,} samples, not {len(X):,}.")
     X = np.ascontiguousarray(X, dtype=np.float32)
     ranked = Ranked(np.empty(X.shape, np.uint16), np.zeros_like(X))
-    keys = aligned_zeros((len(X) + 1, LANES), np.int64)
+    keys = new_keys(len(X), np.int64)
     _rank(X.view(np.int32), keys, ranked.ranks, ranked.values.view(np.int32))
     return ranked
 
@@ -43,6 +43,7 @@ def rank_columns(X: Floats) -> Ranked:
 @kernel
 def _rank(bits: Integers, keys: Integers, ranks: Integers, value_bits: Integers) -> None:
     n_samples, n_features = bits.shape
+    pad_keys(keys, n_samples, 2**62)
     for start in range(0, n_features, LANES):
         width = min(LANES, n_features - start)
         for sample in range(n_samples):
@@ -51,7 +52,7 @@ def _rank(bits: Integers, keys: Integers, ranks: Integers, value_bits: Integers)
                 # As a signed magnitude, a float's bits sort as the float does.
                 magnitude = np.int64(row[column] & 0x7FFFFFFF)
                 keys[sample, column] = (-magnitude if row[column] < 0 else magnitude) << 16 | sample
-        sort_lanes(keys, n_samples, 2**62)
+        sort_lanes(keys, n_samples)
         for column in range(width):
             feature, rank, previous = np.uint64(start + column), np.uint64(0), keys[0, column] >> 16
             for position in range(n_samples):
@@ -80,4 +81,4 @@ def _average(ranks: Integers, by_rank: Floats, averages: Floats) -> None:
             for column in range(width):
                 averages[sample, start + column] = by_rank[ranks[sample, start + column], column]
         for rank in range(n_samples):
-            store(by_rank, (rank, 0), 0)
+            store_row(by_rank, rank, 0)

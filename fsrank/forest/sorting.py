@@ -1,26 +1,41 @@
 """Sort 32 columns at once, one in each lane, with a bitonic network of minima and maxima.
 
 A network has no branch that depends on the data, so every lane takes the same steps. Eight rows
-at a time stay in registers for three stages of it. Rows past the end all stand for one extra
-row that holds the largest key, which no exchange can move.
+at a time stay in registers for three stages of it. The rows are padded to a power of two with
+the largest key, which no exchange can move.
 """
+
+from numpy.typing import DTypeLike
 
 from fsrank.arrays import Integers
 from fsrank.compiled import step
-from fsrank.lanes import Vector, load, maximum, minimum, store
+from fsrank.lanes import LANES, Vector, aligned_zeros, load_row, maximum, minimum, store_row
 
 Four = tuple[Vector, Vector, Vector, Vector]
 
 
+def new_keys(most_rows: int, dtype: DTypeLike) -> Integers:
+    return aligned_zeros((max(8, 2 * most_rows), LANES), dtype)
+
+
 @step
-def sort_lanes(keys: Integers, count: int, largest_key: int) -> None:
-    """Sort each lane of the first `count` rows. The row after them is overwritten."""
-    store(keys, (count, 0), largest_key)
+def pad_keys(keys: Integers, count: int, largest_key: int) -> None:
+    """Needed once for any number of sorts of `count` rows."""
+    end = 8
+    while end < count:
+        end *= 2
+    for row in range(count, end):
+        store_row(keys, row, largest_key)
+
+
+@step
+def sort_lanes(keys: Integers, count: int) -> None:
+    """Sort each lane of the first `count` rows."""
     for start in range(0, count, 8):
-        low, high = _load_four(keys, count, start, 1), _load_four(keys, count, start + 4, 1)
+        low, high = _load_four(keys, start, 1), _load_four(keys, start + 4, 1)
         low, high = _merge(_sort_four(low), _sort_four(high))
-        _store_four(keys, count, start, 1, low)
-        _store_four(keys, count, start + 4, 1, high)
+        _store_four(keys, start, 1, low)
+        _store_four(keys, start + 4, 1, high)
     run = 8
     while run < count:
         for start in range(0, count - run, 2 * run):
@@ -34,11 +49,9 @@ def _merge_runs(keys: Integers, count: int, start: int, run: int) -> None:
     stride = run >> 2
     for offset in range(stride):
         first, mirror = start + offset, start + run + stride - 1 - offset
-        low, high = _merge(
-            _load_four(keys, count, first, stride), _load_four(keys, count, mirror, stride)
-        )
-        _store_four(keys, count, first, stride, low)
-        _store_four(keys, count, mirror, stride, high)
+        low, high = _merge(_load_four(keys, first, stride), _load_four(keys, mirror, stride))
+        _store_four(keys, first, stride, low)
+        _store_four(keys, mirror, stride, high)
     while stride > 1:
         stride = max(stride >> 3, 1)
         block = start
@@ -46,10 +59,10 @@ def _merge_runs(keys: Integers, count: int, start: int, run: int) -> None:
             for first in range(block, min(block + stride, count - stride)):
                 second = first + 4 * stride
                 low, high = _clean_eight(
-                    _load_four(keys, count, first, stride), _load_four(keys, count, second, stride)
+                    _load_four(keys, first, stride), _load_four(keys, second, stride)
                 )
-                _store_four(keys, count, first, stride, low)
-                _store_four(keys, count, second, stride, high)
+                _store_four(keys, first, stride, low)
+                _store_four(keys, second, stride, high)
             block += 8 * stride
 
 
@@ -88,18 +101,18 @@ def _merge(low: Four, high: Four) -> tuple[Four, Four]:
 
 
 @step
-def _load_four(keys: Integers, count: int, first: int, stride: int) -> Four:
+def _load_four(keys: Integers, first: int, stride: int) -> Four:
     return (
-        load(keys, (min(first, count), 0)),
-        load(keys, (min(first + stride, count), 0)),
-        load(keys, (min(first + 2 * stride, count), 0)),
-        load(keys, (min(first + 3 * stride, count), 0)),
+        load_row(keys, first),
+        load_row(keys, first + stride),
+        load_row(keys, first + 2 * stride),
+        load_row(keys, first + 3 * stride),
     )
 
 
 @step
-def _store_four(keys: Integers, count: int, first: int, stride: int, rows: Four) -> None:
-    store(keys, (min(first, count), 0), rows[0])
-    store(keys, (min(first + stride, count), 0), rows[1])
-    store(keys, (min(first + 2 * stride, count), 0), rows[2])
-    store(keys, (min(first + 3 * stride, count), 0), rows[3])
+def _store_four(keys: Integers, first: int, stride: int, rows: Four) -> None:
+    store_row(keys, first, rows[0])
+    store_row(keys, first + stride, rows[1])
+    store_row(keys, first + 2 * stride, rows[2])
+    store_row(keys, first + 3 * stride, rows[3])

@@ -11,7 +11,7 @@ import numpy as np
 
 from fsrank.arrays import Floats, Integers
 from fsrank.compiled import step
-from fsrank.forest.sorting import sort_lanes
+from fsrank.forest.sorting import new_keys, sort_lanes
 from fsrank.lanes import (
     LANES,
     Vector,
@@ -21,7 +21,9 @@ from fsrank.lanes import (
     lane,
     largest,
     load,
-    store,
+    load_row,
+    maximum,
+    store_row,
     to_float32,
     where,
 )
@@ -44,9 +46,16 @@ class Search(NamedTuple):
     """Samples by features in shuffled order: ranks, shifted to leave room for the tag."""
     keys: Integers
     other_squares: Floats
-    class_weights: Floats
+    class_weights: Integers
     present: Integers
     tag_bits: int
+
+
+class _ClassTerms(NamedTuple):
+    mask: int
+    tag: int
+    member: np.float32
+    other: np.float32
 
 
 def new_search(n_samples: int, n_columns: int, most_rows: int, n_classes: int) -> Search:
@@ -54,9 +63,9 @@ def new_search(n_samples: int, n_columns: int, most_rows: int, n_classes: int) -
     key = np.uint16 if n_samples << tag_bits <= 2**16 else np.uint32
     return Search(
         columns=np.zeros((n_samples, n_columns + LANES), key),
-        keys=aligned_zeros((most_rows + 1, LANES), key),
+        keys=new_keys(most_rows, key),
         other_squares=aligned_zeros((most_rows, LANES), np.float32),
-        class_weights=np.zeros(n_classes, np.float32),
+        class_weights=np.zeros(n_classes, np.int64),
         present=np.zeros(n_classes + 1, np.int64),
         tag_bits=tag_bits,
     )
@@ -69,14 +78,14 @@ def tally(search: Search, rows: Integers) -> tuple[int, np.float32, np.float32]:
     for label in range(len(weights)):
         weights[label] = 0
     for index in range(len(rows)):
-        weights[(rows[index] & TAG) >> WEIGHT_BITS] += np.float32((rows[index] & HEAVIEST - 1) + 1)
-    n_present, weight, squares = 0, np.float32(0), np.float32(0)
+        weights[(rows[index] & TAG) >> WEIGHT_BITS] += (rows[index] & HEAVIEST - 1) + 1
+    n_present, weight, squares = 0, 0, 0
     for label in range(len(weights)):
         search.present[n_present] = label
         n_present += weights[label] > 0
         weight += weights[label]
         squares += weights[label] * weights[label]
-    return n_present, weight, weight * weight - squares
+    return n_present, np.float32(weight), np.float32(weight * weight - squares)
 
 
 @step
@@ -92,8 +101,8 @@ def best_of_lanes(
     keys, count = search.keys, len(rows)
     for index in range(count):
         ranks = load(search.columns, (rows[index] >> SAMPLE_SHIFT, start))
-        store(keys, (index, 0), ranks | (rows[index] & TAG))
-    sort_lanes(keys, count, -1)
+        store_row(keys, index, ranks | (rows[index] & TAG))
+    sort_lanes(keys, count)
 
     # Of two classes, one's imbalance mirrors the other's.
     has_others = n_present > 2
@@ -101,16 +110,16 @@ def best_of_lanes(
         _sum_other_squares(search, count, n_present, weight)
     tag_mask = (1 << search.tag_bits) - 1
     left, imbalance, best = filled(np.float32(0)), filled(np.float32(0)), filled(NO_SPLIT)
-    key = best_key = load(keys, (0, 0))
+    first_class = _class_terms(search, 0, weight)
+    key = best_key = load_row(keys, 0)
     for index in range(count - 1):
         left += _weights(key)
-        imbalance += _imbalance(search, key, search.present[0], weight)
+        imbalance += _imbalance(key, first_class)
         squares = imbalance * imbalance
-        squares += load(search.other_squares, (index, 0)) if has_others else squares
-        gain = squares / (left * (weight - left))
-        following = load(keys, (index + 1, 0))
-        better = (gain > best) & ((key | tag_mask) < following)
-        best, best_key = where(better, gain, best), where(better, key, best_key)
+        squares += load_row(search.other_squares, index) if has_others else squares
+        following = load_row(keys, index + 1)
+        gain = where((key | tag_mask) < following, squares / (left * (weight - left)), NO_SPLIT)
+        best, best_key = maximum(gain, best), where(best < gain, key, best_key)
         key = following
 
     best = where(load(_LANE_NUMBERS, 0) < width, best, NO_SPLIT)
@@ -122,13 +131,13 @@ def best_of_lanes(
 @step
 def _sum_other_squares(search: Search, count: int, n_present: int, weight: np.float32) -> None:
     for other in range(1, n_present):
-        label, imbalance = search.present[other], filled(np.float32(0))
+        terms, imbalance = _class_terms(search, other, weight), filled(np.float32(0))
         for index in range(count - 1):
-            imbalance += _imbalance(search, load(search.keys, (index, 0)), label, weight)
+            imbalance += _imbalance(load_row(search.keys, index), terms)
             squares = imbalance * imbalance
             if other > 1:
-                squares += load(search.other_squares, (index, 0))
-            store(search.other_squares, (index, 0), squares)
+                squares += load_row(search.other_squares, index)
+            store_row(search.other_squares, index, squares)
 
 
 @step
@@ -137,8 +146,14 @@ def _weights(key: Vector) -> Vector:
 
 
 @step
-def _imbalance(search: Search, key: Vector, label: int, weight: np.float32) -> Vector:
-    """What a row adds to N L - T n for the class `label`."""
-    class_weight = search.class_weights[label]
-    is_member = (key & (1 << search.tag_bits) - HEAVIEST) == label << WEIGHT_BITS
-    return _weights(key) * where(is_member, weight - class_weight, -class_weight)
+def _class_terms(search: Search, which: int, weight: np.float32) -> _ClassTerms:
+    label = search.present[which]
+    class_weight = np.float32(search.class_weights[label])
+    mask = (1 << search.tag_bits) - HEAVIEST
+    return _ClassTerms(mask, label << WEIGHT_BITS, weight - class_weight, -class_weight)
+
+
+@step
+def _imbalance(key: Vector, terms: _ClassTerms) -> Vector:
+    """What a row adds to a class's N L - T n."""
+    return _weights(key) * where((key & terms.mask) == terms.tag, terms.member, terms.other)

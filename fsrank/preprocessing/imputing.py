@@ -9,7 +9,7 @@ _FEWEST_FEATURES = 10
 
 
 def fill_values(X: Floats) -> Floats:
-    """Each feature's median; or, where missing means too low to measure, a value below its least."""
+    """Each feature's median or, where missing means too low to measure, less than its least."""
     ordered = np.sort(X, axis=0)  # NaN sorts last
     observed = len(X) - np.isnan(X).sum(axis=0)
     features, last = np.arange(X.shape[1]), np.maximum(observed - 1, 0)
