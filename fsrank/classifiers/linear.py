@@ -1,6 +1,7 @@
 """Logistic regression and the linear SVM, as liblinear defines them.
 
-Both have an L2 penalty with C = 1 that covers the intercept, and fit each class against the rest.
+Both have an L2 penalty, and fit each class against the rest. `cost` is C. The intercept is always
+penalised as at C = 1. The defaults suit standardised omics data better than C = 1 does.
 """
 
 from functools import partial
@@ -13,22 +14,23 @@ from fsrank.classifiers.path_solver import solve_path
 from fsrank.training import Training
 
 
-def logistic(training: Training, sizes: Integers) -> LinearModel:
-    return fit_sizes(training, sizes, partial(_one_against_rest, is_logistic=True))
+def logistic(training: Training, sizes: Integers, cost: float = 0.1) -> LinearModel:
+    return fit_sizes(training, sizes, partial(_one_against_rest, cost=cost, is_logistic=True))
 
 
-def svm(training: Training, sizes: Integers) -> LinearModel:
+def svm(training: Training, sizes: Integers, cost: float = 0.02) -> LinearModel:
     """With the squared hinge loss."""
-    return fit_sizes(training, sizes, partial(_one_against_rest, is_logistic=False))
+    return fit_sizes(training, sizes, partial(_one_against_rest, cost=cost, is_logistic=False))
 
 
 def _one_against_rest(
-    training: Training, sizes: Integers, _n_features: int, is_logistic: bool
+    training: Training, sizes: Integers, _n_features: int, cost: float, is_logistic: bool
 ) -> LinearModel:
     n_classes = len(training.class_sizes())
     targets = np.arange(n_classes) if n_classes > 2 else np.array([1])
     signs = np.where(training.y == targets[:, None], 1.0, -1.0)
-    solutions = solve_path(training.X, signs, training.sample_weights(), sizes, is_logistic)
+    scale = np.float32(np.sqrt(cost))
+    solutions = solve_path(training.X * scale, signs, training.sample_weights(), sizes, is_logistic)
     if n_classes == 2:
         solutions = solutions * np.array([[-0.5], [0.5]], np.float32)
-    return LinearModel(np.ascontiguousarray(solutions[:, :, 1:]), solutions[:, :, 0])
+    return LinearModel(np.ascontiguousarray(solutions[:, :, 1:] * scale), solutions[:, :, 0])

@@ -8,11 +8,6 @@ from fsrank.arrays import Floats, Integers
 from fsrank.compiled import kernel
 from fsrank.training import Training
 
-# The share of the largest variance that is added to each. The first is scikit-learn's. With so
-# little, one sparse feature that a class never shows overrules all the others.
-_SMOOTHING = 1e-9
-_BALANCED_SMOOTHING = 0.1
-
 
 @dataclass(frozen=True)
 class NaiveBayes:
@@ -31,9 +26,12 @@ class NaiveBayes:
         return scores.swapaxes(1, 2) + self.log_priors
 
 
-def naive_bayes(training: Training, sizes: Integers) -> NaiveBayes:
+def naive_bayes(training: Training, sizes: Integers, smoothing: float = 0.1) -> NaiveBayes:
+    """`smoothing` is the share of the largest variance that is added to each.
+
+    With scikit-learn's 1e-9, one sparse feature that a class never shows overrules all the others.
+    """
     largest = np.maximum.accumulate(np.add(*training.scatter()) / len(training.y))[sizes - 1]
-    smoothing = _BALANCED_SMOOTHING if training.balanced else _SMOOTHING
     added = np.where(largest > 0, smoothing * largest, 1.0)
     return NaiveBayes(*training.moments(), np.log(training.priors()), sizes, added)
 

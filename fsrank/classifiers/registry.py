@@ -1,5 +1,7 @@
 """The classifiers, by the names that tables show."""
 
+from functools import partial
+
 from fsrank.classifiers.centroids import centroids
 from fsrank.classifiers.forest import forest
 from fsrank.classifiers.lda import lda
@@ -16,4 +18,10 @@ CLASSIFIERS: dict[str, Classifier] = {
     "centroids": centroids,
     "knn": knn,
     "forest": forest,
+}
+
+AT_SCIKIT_LEARN_DEFAULTS: dict[str, Classifier] = CLASSIFIERS | {
+    "logistic": partial(logistic, cost=1),
+    "svm": partial(svm, cost=1),
+    "naive_bayes": partial(naive_bayes, smoothing=1e-9),
 }

@@ -4,12 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from fsrank.classifiers.registry import CLASSIFIERS
 from fsrank.classifiers.wrapped import wrapped_classifier
 from fsrank.errors import InputError, look_up
 from fsrank.evaluation.engine import Methods
 from fsrank.evaluation.protocols import Protocol
-from fsrank.selectors.registry import SELECTORS
 from fsrank.selectors.wrapped import wrapped_selector
 
 Choice = Sequence[Any] | Mapping[str, Any] | None
@@ -19,10 +17,11 @@ Choice = Sequence[Any] | Mapping[str, Any] | None
 def customise(
     protocol: Protocol, selectors: Choice, classifiers: Choice
 ) -> tuple[Protocol, Methods]:
+    own = Methods.of(protocol)
     methods = Methods(
-        _resolve(selectors or protocol.selectors, SELECTORS, wrapped_selector, "selector"),
+        _resolve(selectors or protocol.selectors, own.selectors, wrapped_selector, "selector"),
         _resolve(
-            classifiers or protocol.classifiers, CLASSIFIERS, wrapped_classifier, "classifier"
+            classifiers or protocol.classifiers, own.classifiers, wrapped_classifier, "classifier"
         ),
     )
     names = {"selectors": tuple(methods.selectors), "classifiers": tuple(methods.classifiers)}

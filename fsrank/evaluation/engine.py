@@ -1,14 +1,14 @@
 """Cross-validate the pairs of a protocol. A fold is scaled once, and ranked once a selector."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
 from fsrank.classifiers.model import Classifier
-from fsrank.classifiers.registry import CLASSIFIERS
+from fsrank.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS, CLASSIFIERS
 from fsrank.errors import InputError
 from fsrank.evaluation.folds import Fold, Split, prepare_fold, seed_for, splits
 from fsrank.evaluation.metrics import all_metrics, gmean
@@ -25,8 +25,14 @@ from fsrank.threads import Progress, parallel_stream
 class Methods:
     """What the names in a protocol stand for. A selector of None keeps every feature."""
 
-    selectors: Mapping[str, Selector | None] = field(default_factory=SELECTORS.copy)
-    classifiers: Mapping[str, Classifier] = field(default_factory=CLASSIFIERS.copy)
+    selectors: Mapping[str, Selector | None]
+    classifiers: Mapping[str, Classifier]
+
+    @staticmethod
+    def of(protocol: Protocol) -> "Methods":
+        return Methods(
+            SELECTORS, CLASSIFIERS if protocol.standardised else AT_SCIKIT_LEARN_DEFAULTS
+        )
 
 
 def cross_validate(
@@ -43,7 +49,9 @@ def cross_validate(
     """A repeat gives the same scores whichever other repeats and pairs run with it."""
     if not repeats:
         raise InputError("The number of repeats must be 1 or more.")
-    scorer = FoldScorer(problem, protocol, tuple(pairs or protocol.pairs), methods or Methods())
+    scorer = FoldScorer(
+        problem, protocol, tuple(pairs or protocol.pairs), methods or Methods.of(protocol)
+    )
     base = seed_for(problem, protocol.name, seed)
     rounds = [splits(problem.y, problem.groups, protocol.folds, (*base, r)) for r in repeats]
     every_split = [split for folds in rounds for split in folds]

@@ -26,7 +26,7 @@ class Protocol:
     by_kind: bool = False
     """Whether the data is first brought to a log scale, as its kind requires."""
     standardised: bool = False
-    """Whether classifiers get features of unit variance, rather than from 0 to 1."""
+    """Whether classifiers get standardised features, and the stronger penalties that suit them."""
     balanced: bool = False
     """Whether classifiers weigh all classes equally."""
     pooled: bool = False
@@ -51,7 +51,7 @@ STANDARD = Protocol(
         *("moderated", "kruskal", "mutual_information", "mrmr", "elastic_net", "svm_rfe", "none"),
     ),
     classifiers=("logistic", "svm", "naive_bayes", "lda", "centroids", "knn", "forest"),
-    sizes=(5, 10, 20, 50, 100),
+    sizes=(2, 5, 20, 50, 200),
     repeats=8,
     by_kind=True,
     standardised=True,
@@ -63,4 +63,4 @@ PROTOCOLS = {protocol.name: protocol for protocol in (STANDARD, PAPER)}
 
 def protocol_named(name: str | None = None) -> Protocol:
     """The protocol of this name, or the default one."""
-    return look_up(PROTOCOLS, name or "paper", "protocol")
+    return look_up(PROTOCOLS, name or STANDARD.name, "protocol")

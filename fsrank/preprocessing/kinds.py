@@ -35,29 +35,28 @@ def kind_of(X: Floats, stated: str | None = None) -> Kind:
     values = values[~np.isnan(values)]
     if values.size == 0:
         return Kind.LOG
-    low, high = np.quantile(values, [0.001, 0.999])
+    low, middle, high = np.quantile(values, [0.005, 0.5, 0.995])
+    is_long_tailed = high - middle > 2 * (middle - low)
     if values.min() < 0:
         # Background subtraction leaves some raw intensities below zero, but far from symmetric.
-        skewed = high > _LARGEST_LOG and high > -4 * low and _is_long_tailed(values)
-        return Kind.INTENSITIES if skewed else Kind.LOG
-    whole = bool(np.all(values == np.round(values)))
-    if not whole and _has_constant_total(X):
-        return Kind.COMPOSITIONS
-    if not _is_long_tailed(values):
-        return Kind.LOG
-    # Rounded intensities are whole too, but only counts crowd towards zero.
-    if whole and values.max() > 10 and values.min() <= 20 and X.shape[1] >= _FEWEST_PARTS:
-        return Kind.COUNTS
-    return Kind.INTENSITIES if values.max() > _LARGEST_LOG else Kind.LOG
+        is_raw = is_long_tailed and high > _LARGEST_LOG and high > -3 * low
+        return Kind.INTENSITIES if is_raw else Kind.LOG
+    if X.shape[1] >= _FEWEST_PARTS:
+        if _are_counts(values):
+            return Kind.COUNTS
+        if _has_constant_total(X):
+            return Kind.COMPOSITIONS
+    are_ratios = low > 0 and high > max(8 * middle, 2)
+    is_raw = are_ratios or middle > 100 or (is_long_tailed and values.max() > _LARGEST_LOG)
+    return Kind.INTENSITIES if is_raw else Kind.LOG
 
 
-def _is_long_tailed(values: Floats) -> bool:
-    low, middle, high = np.quantile(values, [0.005, 0.5, 0.995])
-    return bool(high - middle > 2 * (middle - low))
+def _are_counts(values: Floats) -> bool:
+    """Rounded intensities and codes are whole too, but only counts run from near 1 to many."""
+    many = values.max() > (4 if values.min() == 0 else 10)
+    return bool(many and values[values > 0].min() < 10 and np.all(values == np.round(values)))
 
 
 def _has_constant_total(X: Floats) -> bool:
     totals = np.array([np.nansum(row) for row in X[:200]])
-    return X.shape[1] >= _FEWEST_PARTS and any(
-        np.mean(np.abs(totals / whole - 1) < 0.02) > 0.9 for whole in (1, 100)
-    )
+    return any(np.mean(np.abs(totals / whole - 1) < 0.02) > 0.9 for whole in (1, 100))

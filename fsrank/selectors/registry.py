@@ -1,5 +1,6 @@
 """The selectors, by the names that tables show."""
 
+from fsrank.selectors.boruta import boruta
 from fsrank.selectors.chi2 import chi2
 from fsrank.selectors.elastic_net import elastic_net
 from fsrank.selectors.fisher import fisher
@@ -23,5 +24,6 @@ SELECTORS: dict[str, Selector | None] = {
     "mrmr": mrmr,
     "elastic_net": elastic_net,
     "svm_rfe": svm_rfe,
+    "boruta": boruta,
     "none": None,
 }

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from samples import labelled, training_of
+from sklearn.base import clone
 from sklearn.covariance import ledoit_wolf
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
@@ -8,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.svm import LinearSVC
 
 from fsrank.classifiers.model import log_probabilities
-from fsrank.classifiers.registry import CLASSIFIERS
+from fsrank.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS, CLASSIFIERS
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -34,7 +35,9 @@ def one_against_rest(estimator, X, y, X_test, weights=None):
 @pytest.mark.parametrize(("n_classes", "sparse"), [(2, False), (2, True), (4, False), (5, True)])
 def test_the_path_predicts_as_scikit_learn_does(name, n_classes, sparse):
     training, X_test = split(100, n_classes, sparse)
-    ours = CLASSIFIERS[name](training, np.arange(1, 101)).scores(X_test).argmax(axis=-1)
+    ours = (
+        AT_SCIKIT_LEARN_DEFAULTS[name](training, np.arange(1, 101)).scores(X_test).argmax(axis=-1)
+    )
     agreement = []
     for size in range(1, 101, 3):
         X, new = training.X[:, :size].astype(float), X_test[:, :size].astype(float)
@@ -52,7 +55,8 @@ def test_balanced_margins_match_scikit_learn(name, sizes):
     training, X_test = split(sizes[-1], 3, balanced=True)
     training, X_test = training.standardised(), training.standardiser()(X_test)
     ours = CLASSIFIERS[name](training, np.array(sizes)).scores(X_test)
-    exact = LINEAR[name].__class__(**LINEAR[name].get_params() | {"tol": 1e-8, "max_iter": 10**5})
+    cost = {"logistic": 0.1, "svm": 0.02}[name]
+    exact = clone(LINEAR[name]).set_params(C=cost, intercept_scaling=cost**-0.5, tol=1e-8)
     weights = 70 / (3 * np.bincount(training.y))[training.y]
     for size, margins in zip(sizes, ours, strict=True):
         theirs = one_against_rest(

@@ -99,7 +99,7 @@ def test_elastic_net(data):
     targets, first = net.residuals.T.astype(float), net.pulls.max()
     for share in (0.7, 0.5, 0.3):
         net.solve(share * first)
-    theirs = MultiTaskElasticNet(alpha=0.6 * first, l1_ratio=0.5, tol=1e-8).fit(net.X, targets)
+    theirs = MultiTaskElasticNet(alpha=0.6 * first, l1_ratio=0.5, tol=1e-6).fit(net.X, targets)
     assert np.count_nonzero(theirs.coef_) > 20
     assert np.allclose(net.weights, theirs.coef_.T, atol=2e-3)
 
@@ -109,7 +109,8 @@ def test_svm_rfe():
     X, y, remaining = training.standardised().X, training.y, np.arange(128)
     ours = best_features(SELECTORS["svm_rfe"](training, 64), 64, training)
     while len(remaining) > 8:
-        svm = LinearSVC(tol=1e-8, max_iter=10**5).fit(X[:, remaining], y, training.sample_weights())
+        svm = LinearSVC(C=0.02, intercept_scaling=0.02**-0.5, tol=1e-8)
+        svm.fit(X[:, remaining], y, training.sample_weights())
         remaining = remaining[np.argsort(-np.abs(svm.coef_[0]))[: len(remaining) // 2]]
         assert set(ours[: len(remaining)]) == set(remaining)
 
