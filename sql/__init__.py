@@ -1,1 +1,1 @@
-"""Migrations, views and saved queries."""
+"""Migrations, views, the store's statements and saved queries."""

@@ -1,0 +1,97 @@
+"""Computations on a Dask cluster.
+
+A worker gets a matrix and returns a result. It needs no route to the repository, nor to the
+Prefect server, which listens on loopback.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from fsrank.errors import FsrankError
+from fsrank.jobs.attempts import PassingFault
+
+_CONNECT_SECONDS = 10
+# Work waiting at the scheduler keeps workers busy, and makes an adaptive cluster grow.
+_QUEUED = 4
+
+
+class ClusterError(FsrankError):
+    """A cluster that cannot be used, through no fault of a dataset."""
+
+
+class Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+
+    def threads(self) -> int:
+        if self._client.status != "running":
+            raise self._lost()
+        try:
+            return sum(self._client.nthreads().values())
+        except OSError:
+            raise self._lost() from None
+
+    def capacity(self) -> int:
+        """How many datasets to have under way, each with its matrix in our memory."""
+        return self.threads() + _QUEUED
+
+    def compute(self, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        from distributed import KilledWorker
+
+        # The matrix travels inside the task, so that the scheduler can give it to another worker.
+        call = partial(function, *arguments, **options, threads=1, progress=None)
+        future = self._client.submit(_on_same_release(call), pure=False)
+        try:
+            return future.result()
+        except KilledWorker:
+            raise PassingFault(
+                "Several Dask workers died on this step. Give them more memory."
+            ) from None
+        except CancelledError:
+            raise self._lost() from None
+
+    def _lost(self) -> ClusterError:
+        return ClusterError(
+            f"Lost the Dask scheduler at {self._address}. Finished datasets are stored; "
+            "start it again and run the same command."
+        )
+
+
+@contextmanager
+def connected(address: str | None, tell: Callable[[str], None]) -> Iterator[Cluster]:
+    try:
+        import dask
+        from prefect_dask import DaskTaskRunner
+    except ImportError:
+        raise ClusterError("--dask needs the extra: pip install 'fsrank[dask]'.") from None
+
+    with ExitStack() as stack:
+        stack.enter_context(
+            dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
+        )
+        runner = DaskTaskRunner(address=address, client_kwargs={"timeout": _CONNECT_SECONDS})
+        try:
+            cluster = Cluster(stack.enter_context(runner).client, str(address))
+        except (OSError, ValueError):
+            raise ClusterError(
+                f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and "
+                "give the address that it prints, such as tcp://127.0.0.1:8786."
+            ) from None
+        if not cluster.threads():
+            tell("The Dask cluster has no workers yet. Waiting for one.")
+        yield cluster
+
+
+def _on_same_release(call: Callable[[], Any]) -> Callable[[], Any]:
+    ours = version("fsrank")
+
+    def compute() -> Any:
+        if (theirs := version("fsrank")) != ours:
+            raise ClusterError(f"A Dask worker has fsrank {theirs}. Install {ours} on every one.")
+        return call()
+
+    return compute

@@ -1,0 +1,16 @@
+"""What the flows tell the command that started them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Advance:
+    """How far a stage has come. It is over when `done` reaches `total`."""
+
+    stage: str
+    done: float
+    total: int
+
+
+Listener = Callable[[str | Advance], None]

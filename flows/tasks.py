@@ -1,0 +1,119 @@
+"""Run a step on each piece of work as a Prefect task. One that fails holds up no other."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+from prefect import Task, get_run_logger, task
+from prefect.artifacts import create_progress_artifact, update_progress_artifact
+from prefect.cache_policies import NO_CACHE
+from prefect.states import State
+
+from fsrank.flows import processes
+from fsrank.flows.cluster import connected
+from fsrank.flows.messages import Advance
+from fsrank.jobs import attempts
+from fsrank.jobs.request import Request
+from fsrank.jobs.steps import Compute, Step
+from fsrank.store.failures import Work
+
+_RETRY_DELAYS = [1.0, 4.0]
+_SECONDS_BETWEEN_UPDATES = 3
+
+
+def tell(message: str, level: int = logging.INFO) -> None:
+    """Log in the UI, and on the terminal of the command that started the flows."""
+    get_run_logger().log(level, "%s", message)
+    processes.report(message)
+
+
+def title(work: Work) -> str:
+    return work.name or "metamodels"
+
+
+def run_here(step: Step, request: Request, works: list[Work]) -> None:
+    """One dataset at a time, since each uses every core."""
+    meter = _Meter(works)
+
+    def compute(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        return function(*arguments, **options, threads=request.threads, progress=meter.within)
+
+    for work in works:
+        state = _task(step, request, work, compute, watched=True)(return_state=True)
+        _settle(request, work, state)
+        meter.advance()
+
+
+def run_on_cluster(step: Step, request: Request, works: list[Work]) -> None:
+    """The tasks stay here, to load and commit. Only their computations travel."""
+    meter, waiting = _Meter(works), works[::-1]
+    running: dict[Future[State[Any]], Work] = {}
+    with connected(request.dask, tell) as cluster:
+        while waiting or running:
+            for _ in range(min(len(waiting), cluster.capacity() - len(running))):
+                work = waiting.pop()
+                submitted = _task(step, request, work, cluster.compute, watched=False).submit()
+                running[submitted.wrapped_future] = work  # type: ignore[attr-defined]
+            for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
+                _settle(request, running.pop(future), future.result())
+                meter.advance()
+
+
+def _task(
+    step: Step, request: Request, work: Work, compute: Compute, watched: bool
+) -> Task[[], None]:
+    """`watched` work is blamed if this process dies."""
+
+    @task(
+        name=work.step,
+        task_run_name=lambda: f"{work.step} {title(work)}",
+        retries=len(_RETRY_DELAYS),
+        retry_delay_seconds=_RETRY_DELAYS,
+        retry_condition_fn=lambda task, task_run, state: attempts.may_pass(_error(state)),
+        cache_policy=NO_CACHE,
+        persist_result=False,
+    )
+    def run() -> None:
+        with attempts.in_flight(request.repository, work) if watched else nullcontext():
+            outcome = step(request, work, compute)
+        tell(f"{work.step} {title(work)}: {outcome}")
+
+    return run
+
+
+def _settle(request: Request, work: Work, state: State[Any]) -> None:
+    if not state.is_completed():
+        cause = attempts.record_error(request.repository, work, _error(state))
+        tell(f"{work.step} {title(work)} failed: {cause}", logging.ERROR)
+
+
+def _error(state: State[Any]) -> Any:
+    return state.result(raise_on_failure=False)
+
+
+class _Meter:
+    """A stage's progress, on the terminal and as an artifact."""
+
+    def __init__(self, works: list[Work]) -> None:
+        self._done, self._total, self._updated = 0, len(works), time.monotonic()
+        self._report = partial(Advance, works[0].step, total=self._total)
+        self._artifact: Any = create_progress_artifact(0, description=works[0].step)
+        processes.report(self._report(0))
+
+    def within(self, done: int, total: int) -> None:
+        # A computation may count to its total several times, and only `advance` ends the work.
+        self._show(self._done + done / (total + 1))
+
+    def advance(self) -> None:
+        self._done += 1
+        self._show(self._done)
+
+    def _show(self, done: float) -> None:
+        processes.report(self._report(done))
+        if done == self._total or time.monotonic() > self._updated + _SECONDS_BETWEEN_UPDATES:
+            update_progress_artifact(self._artifact, 100 * done / self._total)
+            self._updated = time.monotonic()

@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fsrank.cli.parameters import Home, Json, with_input_options
+from fsrank.cli.printing import print_json, print_notes, say
+from fsrank.cli.running import remark
+from fsrank.errors import InputError
+from fsrank.options import InputOptions
+
+
+@with_input_options
+def add(
+    files: Annotated[list[Path], typer.Argument(help="Matrices, in any supported format.")],
+    options: InputOptions,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Check files, and put them in the repository's inbox with their sheets and options."""
+    from fsrank.jobs import inbox
+    from fsrank.store.repository import Repository
+
+    repository, added, refused = Repository.at(home), [], 0
+    for file in inbox.datasets_among(files, options):
+        try:
+            problem, outcome = inbox.add(repository, file, options)
+        except InputError as error:  # the other files go on
+            remark(f"Error: {file}: {error}")
+            refused += 1
+            continue
+        print_notes(problem.notes)
+        added.append({"dataset": problem.name, "outcome": outcome})
+        if not json:
+            say(f"{problem.name}: {outcome}.")
+    if json:
+        print_json(added)
+    elif added:
+        say("Next: `fsrank sync`, unless `fsrank serve` is running.")
+    raise typer.Exit(1 if refused else 0)

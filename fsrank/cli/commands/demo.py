@@ -1,0 +1,52 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fsrank.cli.parameters import Json, Threads
+from fsrank.cli.printing import print_json, print_table, say
+from fsrank.cli.running import narration, print_status, remark
+from fsrank.errors import FsrankError
+
+
+def demo(
+    home: Annotated[Path, typer.Option(help="A folder for the demo alone.")] = Path("fsrank-demo"),
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Run the whole system on generated datasets with planted genes."""
+    from fsrank.flows.launch import sync_once
+    from fsrank.jobs.demo import fill_inbox, findings
+    from fsrank.jobs.request import Request
+    from fsrank.jobs.status import repository_status
+    from fsrank.store.queries import query
+
+    request = Request(home, threads=threads, by_hand=True).checked()
+    repository = request.repository
+    remark(f"Generated {fill_inbox(repository)} datasets in {repository.inbox}.")
+    with narration(quiet=True) as listen:
+        sync_once(request, listen)
+
+    status = repository_status(repository)
+    if len(status["failures"]):
+        print_status(status)
+        raise FsrankError("The demo did not finish: see the failures above.")
+    results = findings(repository)
+    metamodels = query(repository, "metamodel_comparison").drop("protocol", "n_datasets")
+    if json:
+        return print_json({"home": repository.home, "datasets": results, "metamodels": metamodels})
+    print_table(results, "\nWhat the flows found")
+    say("nested: balanced accuracy on unseen samples. planted: key genes that are truly planted.")
+    print_table(metamodels, "\nHow well each metamodel ranks the pairs of an unseen dataset")
+    say("spearman: agreement with the true ranking. plc: score lost on the way; lower is better.")
+    say("\nTry next", style="bold")
+    folder, file = shlex.quote(str(home)), shlex.quote(str(home / "inbox" / "three_subtypes.csv"))
+    for command in (
+        f"analyze {file} --out {shlex.quote(str(home / 'analysis'))}",
+        f"recommend {file}",
+        f"sql leaderboard --home {folder}",
+        f"serve --home {folder}",
+    ):
+        say(f"  fsrank {command}")
+    return None

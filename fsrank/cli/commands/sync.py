@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fsrank.cli.parameters import Home, Json, ProtocolName, Repeats, Threads
+from fsrank.cli.printing import print_json
+from fsrank.cli.running import Dask, KeyFeatures, narration, print_status, remark
+
+
+def sync(
+    folder: Annotated[Path | None, typer.Argument(help="The datasets; else the inbox.")] = None,
+    home: Home = None,
+    protocol: ProtocolName = None,
+    repeats: Repeats = None,
+    key_features: KeyFeatures = True,
+    retry: Annotated[bool, typer.Option("--retry", help="Try failed files once more.")] = False,
+    dask: Dask = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Run the flows once, and compute whatever the repository lacks."""
+    from fsrank.flows.launch import sync_once
+    from fsrank.jobs.request import Request
+    from fsrank.jobs.status import repository_status
+    from fsrank.store.layout import Layout
+
+    layout = Layout.at(home)
+    request = Request(
+        layout.home, folder, protocol, repeats, key_features, threads, dask, by_hand=True
+    )
+    with narration() as listen:
+        if not sync_once(request.checked(), listen, retry=retry):
+            remark(f"Nothing new in {request.source}.")
+    (print_json if json else print_status)(repository_status(layout))

@@ -1,0 +1,63 @@
+"""What the commands that run the flows share."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fsrank.cli.printing import _plain, err, progress_bar, say
+from fsrank.errors import listing
+
+if TYPE_CHECKING:
+    from fsrank.flows.messages import Advance, Listener
+
+KeyFeatures = Annotated[bool, typer.Option(help="Also find each dataset's key features.")]
+Dask = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Compute on the Dask cluster at this address.")
+]
+
+
+def remark(text: str) -> None:
+    err.print(_plain(text), soft_wrap=True)
+
+
+@contextmanager
+def narration(*, quiet: bool = False) -> Iterator["Listener"]:
+    """Show what the flows report. While they run, being terminated counts as Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    bars: dict[str, Any] = {}
+
+    def listen(message: "str | Advance") -> None:
+        if isinstance(message, str):
+            if not quiet:
+                remark(message)
+            return
+        if message.done == 0:
+            stack.close()
+            if quiet:
+                remark(f"{message.stage} ({message.total})")
+            bars[message.stage] = stack.enter_context(progress_bar(message.stage))
+        bars[message.stage](message.done, message.total)
+        if message.done == message.total:
+            stack.close()
+
+    with ExitStack() as stack:
+        yield listen
+
+
+def print_status(status: dict[str, Any]) -> None:
+    say(f"Repository: {status['home']}", style="bold")
+    say(f"Datasets: {status['datasets']}")
+    for row in status["protocols"].iter_rows(named=True):
+        version = row["model_version"]
+        model = f"metamodels at version {version}" if version else "no metamodels of its own yet"
+        say(f"Scored by {row['protocol']}: {row['scored']}, {row['repeats']} repeat(s); {model}")
+    searched, signal_found = status["searched_for_key_features"], status["with_signal"]
+    say(f"Searched for key features: {searched}, of which {signal_found} have signal")
+    if status["waiting"]:
+        say(f"Waiting in the inbox for `fsrank sync`: {listing(status['waiting'])}")
+    say(f"Failures: {len(status['failures'])}")
+    for row in status["failures"].iter_rows(named=True):
+        say(f"  {row['path'] or 'metamodels'} ({row['step']}, {row['verdict']}): {row['cause']}")

@@ -1,0 +1,44 @@
+"""What a run of the flows is asked to do."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fsrank.errors import InputError
+from fsrank.evaluation.protocols import Protocol, protocol_named
+from fsrank.store.repository import Repository
+
+
+@dataclass(frozen=True)
+class Request:
+    """Bring the repository in `home` up to date with `folder`, or else with its inbox."""
+
+    home: Path
+    folder: Path | None = None
+    protocol: str | None = None
+    repeats: int | None = None
+    key_features: bool = True
+    threads: int | None = None
+    dask: str | None = None
+    by_hand: bool = False
+
+    @property
+    def repository(self) -> Repository:
+        return Repository.at(self.home)
+
+    @property
+    def source(self) -> Path:
+        folder = (self.folder or self.repository.inbox).expanduser().resolve()
+        if self.folder and not folder.is_dir():
+            hint = "For one file, use `fsrank add`." if folder.exists() else "Check its name."
+            raise InputError(f"{self.folder} is not a folder. {hint}")
+        return folder
+
+    @property
+    def scoring(self) -> Protocol:
+        protocol = protocol_named(self.protocol)
+        return replace(protocol, repeats=self.repeats or protocol.repeats)
+
+    def checked(self) -> "Request":
+        """Refuse a wrong folder or protocol before anything starts, and make paths absolute."""
+        folder = self.source if self.folder else None
+        return replace(self, home=self.repository.home, folder=folder, protocol=self.scoring.name)

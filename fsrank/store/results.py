@@ -1,0 +1,104 @@
+"""Commit what was computed: each result whole, with its arrays on disk before its rows."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from fsrank.arrays import Integers
+from fsrank.evaluation.protocols import Pair, Protocol
+from fsrank.evaluation.result import Evaluation
+from fsrank.store import arrays
+from fsrank.store.failures import Work
+from fsrank.store.knowledge import protocol_keys
+from fsrank.store.repository import Repository
+from fsrank.store.session import Session
+
+if TYPE_CHECKING:
+    from fsrank.keyfeatures.search import KeyFeatures
+    from fsrank.keyfeatures.settings import Settings
+    from fsrank.metamodels.training import Training
+
+
+def save_description(
+    repository: Repository, work: Work, metafeatures: dict[str, float], marks: Integers
+) -> None:
+    row = {"names": [[*metafeatures]], "values": [[*metafeatures.values()]], "marks": [marks]}
+
+    def write(session: Session) -> None:
+        new = pl.DataFrame(row)
+        session.run("add_description", dataset_id=work.dataset_id, new_description=new)
+
+    _commit(repository, work, write)
+
+
+def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> None:
+    curves = pl.DataFrame(evaluation.pairs, schema=Pair._fields, orient="row").with_columns(
+        repeat_gmeans=pl.Series(evaluation.repeat_scores().T.tolist()),
+        sizes=pl.Series(evaluation.sizes.tolist()),
+        mean_curve=pl.Series(evaluation.mean_curves.tolist()),
+    )
+    scores = evaluation.scores.join(curves, on=Pair._fields, maintain_order="left")
+
+    def write(session: Session) -> None:
+        session.run(
+            "replace_evaluation",
+            dataset_id=work.dataset_id,
+            new_scores=scores,
+            seed=evaluation.seed,
+            repeats=evaluation.repeats,
+            curves=arrays.save_evaluation(repository, evaluation),
+            **protocol_keys(evaluation.protocol),
+        )
+
+    _commit(repository, work, write)
+
+
+def save_key_features(
+    repository: Repository, work: Work, found: "KeyFeatures", settings: "Settings"
+) -> None:
+    def write(session: Session) -> None:
+        session.run(
+            "add_key_features",
+            dataset_id=work.dataset_id,
+            signal=bool(found.signal),
+            p_value=found.p_value,
+            stability=found.stability,
+            settings=json.dumps(asdict(settings)),
+            new_features=found.features,
+            new_accuracy=found.accuracy,
+        )
+
+    _commit(repository, work, write)
+
+
+def save_training(
+    repository: Repository, work: Work, protocol: Protocol, training: "Training | None"
+) -> int:
+    """Keep a model version and return its number. None records that there were too few datasets."""
+    with repository.transaction() as session:
+        file = arrays.save_model(repository, training.model) if training else None
+        offer = {"protocol": protocol.name, "scored": work.subject, "step": work.step}
+        [model] = session.run("add_model", file=file, **offer)
+        if training:
+            session.run(
+                "add_training",
+                model_id=model["id"],
+                new_training_set=training.training_set,
+                new_recommendations=training.recommendations,
+                new_evaluations=training.evaluations,
+                new_summary=training.summary,
+                new_tests=training.tests,
+                new_loss_curves=training.loss_curves,
+            )
+    return model["version"]
+
+
+def _commit(repository: Repository, work: Work, write: Callable[[Session], None]) -> None:
+    """Write a dataset's result, unless the dataset was removed while it was computed."""
+    with repository.transaction() as session:
+        if session.run("dataset_exists", dataset_id=work.dataset_id):
+            write(session)
+            session.run("clear_failure", subject=work.subject, step=work.step)

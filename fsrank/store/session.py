@@ -1,0 +1,67 @@
+"""Run the statements in the .sql files, with bound parameters and Polars frames."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import duckdb
+import polars as pl
+
+import fsrank
+
+SQL = files("fsrank.sql")
+SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "storage_compatibility_version": "v1.4.0",  # so that older notebooks can open the file
+}
+
+
+@dataclass(frozen=True)
+class Session:
+    connection: duckdb.DuckDBPyConnection
+
+    def run(self, script: str, /, **arguments: Any) -> list[dict[str, Any]]:
+        """Run statements/`script`.sql, and return the rows of its last statement.
+
+        A frame among the arguments is a table of that name; any other is a `$parameter`.
+        """
+        result = self._execute(script, arguments)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def frame(self, script: str, /, **arguments: Any) -> pl.DataFrame:
+        return pl.DataFrame(self.connection.sql(_text(script), params=arguments))
+
+    def _execute(self, script: str, arguments: dict[str, Any]) -> duckdb.DuckDBPyConnection:
+        arguments["fsrank_version"] = release()
+        for name, value in arguments.items():
+            if isinstance(value, pl.DataFrame):
+                self.connection.register(name, _ArrowStream(value))
+        for statement in self.connection.extract_statements(_text(script)):
+            bound = {name: arguments[name] for name in statement.named_parameters}
+            self.connection.execute(statement, bound)
+        return self.connection
+
+
+@cache
+def release() -> str:
+    return fsrank.__version__
+
+
+@cache
+def _text(script: str) -> str:
+    return (SQL / "statements" / f"{script}.sql").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True, eq=False)
+class _ArrowStream:
+    """DuckDB reads a Polars frame through PyArrow, but a bare Arrow stream by itself."""
+
+    frame: pl.DataFrame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        typed = self.frame.cast({pl.Null: pl.String})  # DuckDB rejects Arrow's null type
+        return typed.__arrow_c_stream__(requested_schema)

@@ -1,0 +1,84 @@
+"""The reader's side of a repository. Nothing here creates, locks or changes anything."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import duckdb
+import polars as pl
+
+from fsrank.errors import RepositoryError
+from fsrank.store.layout import Layout
+from fsrank.store.migrations import migrations, schema_version
+from fsrank.store.session import SETTINGS, Session
+
+if TYPE_CHECKING:
+    from fsrank.evaluation.protocols import Protocol
+    from fsrank.metamodels.knowledge import Known
+
+Home = Path | str | None
+
+
+@contextmanager
+def published(layout: Layout, *, any_age: bool = False) -> Iterator[Session]:
+    """A read-only session on the snapshot as it is now. Later commits do not show in it."""
+    layout.require()
+    with ExitStack() as stack:
+        session = Session(stack.enter_context(duckdb.connect(config=SETTINGS)))
+        try:
+            _attach(session, layout.snapshot)
+        except duckdb.IOException:
+            # A notebook that was able to open the snapshot for writing has locked it.
+            folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+            _attach_copy(session, layout, Path(folder))
+        if schema_version(session) < len(migrations()) and not any_age:
+            raise RepositoryError(
+                f"The repository in {layout.home} is from an earlier release. "
+                "Run `fsrank sync` once to upgrade it."
+            )
+        yield session
+
+
+def known_datasets(home: Home, protocol: "Protocol") -> "list[Known]":
+    """The lab's scored datasets, without their curves; none if there is no repository."""
+    from fsrank.store.knowledge import read_known
+
+    layout = Layout.at(home)
+    if not layout.snapshot.is_file():
+        return []
+    with published(layout) as session:
+        return [known for known, _ in read_known(session, protocol)]
+
+
+def latest_model(home: Home, protocol: "Protocol") -> bytes | None:
+    """The model file in use, if there is one."""
+    layout = Layout.at(home)
+    if not layout.snapshot.is_file():
+        return None
+    with published(layout) as session:
+        rows = session.run("latest_model", protocol=protocol.name)
+    return (layout.arrays / rows[0]["file"]).read_bytes() if rows and rows[0]["file"] else None
+
+
+def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame:
+    """One of the `metamodel_*` views, for the latest model version; empty if there is none."""
+    with published(Layout.at(home)) as session:
+        return session.frame("protocol_rows", view=view, protocol=protocol.name)
+
+
+def _attach(session: Session, file: Path) -> None:
+    # `duckdb.connect(file)` would share any older connection that this process has to the path.
+    literal = duckdb.ConstantExpression(str(file))  # ATTACH takes no parameter
+    session.connection.execute(f"ATTACH {literal} AS fsrank (READ_ONLY); USE fsrank")
+
+
+def _attach_copy(session: Session, layout: Layout, folder: Path) -> None:
+    try:
+        _attach(session, Path(shutil.copy(layout.snapshot, folder)))
+    except duckdb.IOException as fault:
+        raise RepositoryError(
+            f"{layout.snapshot} is damaged. Run `fsrank sync` to publish it again."
+        ) from fault

@@ -1,0 +1,4 @@
+INSERT INTO store.dataset BY NAME
+SELECT *, $path AS path, $notes AS notes, $options AS options, $fsrank_version AS fsrank_version
+FROM new_dataset
+RETURNING id;

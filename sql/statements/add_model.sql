@@ -1,0 +1,7 @@
+DELETE FROM store.failure WHERE step = $step;
+DELETE FROM store.recommendation
+WHERE model_id IN (SELECT id FROM store.model WHERE protocol = $protocol);
+INSERT INTO store.model (protocol, version, scored, file, fsrank_version)
+SELECT $protocol, count(file) + 1, $scored, $file, $fsrank_version
+FROM store.model WHERE protocol = $protocol
+RETURNING id, version;

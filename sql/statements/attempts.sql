@@ -1,0 +1,1 @@
+SELECT attempts FROM store.failure WHERE subject = $subject AND step = $step;

@@ -1,0 +1,1 @@
+DELETE FROM store.failure WHERE subject = $subject AND step = $step;

@@ -1,0 +1,1 @@
+SELECT id FROM store.dataset WHERE id = $dataset_id;

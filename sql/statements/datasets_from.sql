@@ -1,0 +1,1 @@
+SELECT id FROM store.dataset WHERE path IN (SELECT path FROM paths);

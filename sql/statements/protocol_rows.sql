@@ -1,0 +1,1 @@
+SELECT * EXCLUDE (protocol, version) FROM query_table($view) WHERE protocol = $protocol;

@@ -1,0 +1,5 @@
+-- A retraining that failed on other datasets will never be tried again.
+DELETE FROM store.failure WHERE name IS NULL AND step = $step AND subject <> $subject;
+INSERT OR REPLACE INTO store.failure VALUES (
+    $subject, $step, $name, $cause, $attempts, $verdict, now() AT TIME ZONE 'UTC', $fsrank_version
+);

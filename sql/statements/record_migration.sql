@@ -1,0 +1,1 @@
+INSERT INTO store.migration (version, fsrank_version) VALUES ($version, $fsrank_version);

@@ -1,0 +1,1 @@
+UPDATE store.failure SET verdict = 'retrying' WHERE verdict = $verdict;

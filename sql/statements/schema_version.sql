@@ -1,0 +1,1 @@
+SELECT version, fsrank_version FROM store.migration ORDER BY version DESC LIMIT 1;

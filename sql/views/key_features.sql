@@ -1,0 +1,22 @@
+CREATE VIEW key_features AS
+SELECT
+    dataset.name AS dataset,
+    key_feature.classifier,
+    key_feature.rank,
+    key_feature.feature,
+    key_feature.importance,
+    key_feature.direction,
+    key_feature.selection_share
+FROM store.key_feature
+JOIN store.dataset ON dataset.id = key_feature.dataset_id;
+
+COMMENT ON VIEW key_features IS
+    'The key features of each dataset, for each classifier. A dataset without signal has none.';
+COMMENT ON COLUMN key_features.dataset IS 'The dataset''s name: its file name less the extensions.';
+COMMENT ON COLUMN key_features.classifier IS 'The classifier.';
+COMMENT ON COLUMN key_features.rank IS
+    'The place of the feature in this classifier''s set; 1 is the most important.';
+COMMENT ON COLUMN key_features.feature IS 'The name of the feature.';
+COMMENT ON COLUMN key_features.importance IS 'Its importance in Boruta.';
+COMMENT ON COLUMN key_features.direction IS 'The class in which it stands out, and which way.';
+COMMENT ON COLUMN key_features.selection_share IS 'The share of outer folds that chose it.';

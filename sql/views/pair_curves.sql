@@ -1,0 +1,18 @@
+CREATE VIEW pair_curves AS
+SELECT
+    dataset.name AS dataset,
+    pair_score.protocol,
+    pair_score.selector,
+    pair_score.classifier,
+    unnest(sizes) AS n_features,
+    unnest(mean_curve) AS gmean
+FROM store.pair_score
+JOIN store.dataset ON dataset.id = pair_score.dataset_id;
+
+COMMENT ON VIEW pair_curves IS 'The mean score of each pair at each number of features.';
+COMMENT ON COLUMN pair_curves.dataset IS 'The dataset''s name: its file name less the extensions.';
+COMMENT ON COLUMN pair_curves.protocol IS 'The protocol: standard or paper.';
+COMMENT ON COLUMN pair_curves.selector IS 'The feature selector.';
+COMMENT ON COLUMN pair_curves.classifier IS 'The classifier.';
+COMMENT ON COLUMN pair_curves.n_features IS 'The number of top features.';
+COMMENT ON COLUMN pair_curves.gmean IS 'The mean Gmean with that many.';

@@ -1,0 +1,18 @@
+CREATE VIEW pair_repeats AS
+SELECT
+    dataset.name AS dataset,
+    pair_score.protocol,
+    pair_score.selector,
+    pair_score.classifier,
+    generate_subscripts(repeat_gmeans, 1) AS repeat,
+    unnest(repeat_gmeans) AS gmean
+FROM store.pair_score
+JOIN store.dataset ON dataset.id = pair_score.dataset_id;
+
+COMMENT ON VIEW pair_repeats IS 'The score of each pair in each repeat, for error bars.';
+COMMENT ON COLUMN pair_repeats.dataset IS 'The dataset''s name: its file name less the extensions.';
+COMMENT ON COLUMN pair_repeats.protocol IS 'The protocol: standard or paper.';
+COMMENT ON COLUMN pair_repeats.selector IS 'The feature selector.';
+COMMENT ON COLUMN pair_repeats.classifier IS 'The classifier.';
+COMMENT ON COLUMN pair_repeats.repeat IS 'The repeat, counted from 1.';
+COMMENT ON COLUMN pair_repeats.gmean IS 'Its Gmean at the pair''s best number of features.';
