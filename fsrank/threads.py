@@ -61,6 +61,11 @@ def parallel_stream(
         yield (_unless_stopped(function, item) for item in queue)
         return
 
+    if len(queue) == 1 and not progress:
+        with serial_blas():
+            yield iter([function(queue[0])])
+        return
+
     def reported(results: Iterator[Result]) -> Iterator[Result]:
         for done, result in enumerate(results, start=1):
             if progress:

@@ -93,8 +93,6 @@ def grow(
     def grow_batch(batch: tuple[int, Integers]) -> Summary:
         return summarise(_grow_trees(cases, settings.candidates, *batch), batch[1])
 
-    if n_batches == 1:
-        return [grow_batch(batches[0])]
     return parallel_map(grow_batch, batches, settings.threads)
 
 

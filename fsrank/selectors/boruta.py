@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fsrank.arrays import Floats, Integers, Mask
+from fsrank.forest.gini import gini_importance
 from fsrank.forest.growing import Cases, ForestSettings
-from fsrank.forest.importance import gini_importance, permutation_importance
+from fsrank.forest.permutation import permutation_importance
 from fsrank.selectors.shadows import with_shadows
 from fsrank.threads import parallel_map
 from fsrank.training import Training

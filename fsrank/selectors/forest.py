@@ -3,8 +3,8 @@
 import numpy as np
 
 from fsrank.arrays import Floats
+from fsrank.forest.gini import gini_importance
 from fsrank.forest.growing import Cases, ForestSettings
-from fsrank.forest.importance import gini_importance
 from fsrank.training import Training
 
 _SETTINGS = ForestSettings(trees=1000, candidates=100)

@@ -3,8 +3,9 @@ import pytest
 from samples import labelled
 from sklearn.ensemble import RandomForestClassifier
 
+from fsrank.forest.gini import gini_importance
 from fsrank.forest.growing import LEAF, Cases, ForestSettings, grow
-from fsrank.forest.importance import gini_importance, permutation_importance
+from fsrank.forest.permutation import permutation_importance
 from fsrank.forest.ranks import rank_columns
 from fsrank.forest.voting import fit_forest
 
