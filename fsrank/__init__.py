@@ -6,7 +6,7 @@ from typing import Any
 # Each name is imported on first use, so that `import fsrank` loads no numerical library.
 _HOMES = {
     "AutoClassifier": "analysis.auto",
-    "Boruta": "selectors.boruta_estimator",
+    "Boruta": "api.boruta",
     "Dataset": "dataset",
     "FsrankError": "errors",
     "InputError": "errors",

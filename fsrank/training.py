@@ -63,6 +63,11 @@ class Training:
     def with_values(self, X: Floats) -> "Training":
         return replace(self, X=np.ascontiguousarray(X, dtype=np.float32), units=1.0)
 
+    def rows(self, chosen: Integers, seed: tuple[int, ...]) -> "Training":
+        """Some of the samples. Classes and groups are numbered anew."""
+        y, groups = (np.unique(v[chosen], return_inverse=True)[1] for v in (self.y, self.groups))
+        return replace(self, X=self.X[chosen], y=y, groups=groups, seed=seed)
+
     def columns(self, chosen: Integers) -> "Training":
         return self.with_values(self.X.take(chosen, axis=1))
 
@@ -90,6 +95,7 @@ class Training:
         (means, variances), sizes = self.moments(), self.class_sizes().astype(float)
         return sizes @ (means - sizes @ means / len(self.y)) ** 2, sizes @ variances
 
+    @_once
     def standardiser(self) -> Scaling:
         """To unit variance, around the mean of the class means as weighted by the priors."""
         deviations = np.sqrt(np.add(*self.scatter()) / len(self.y))

@@ -27,9 +27,14 @@ def say(text: str = "", style: str | None = None) -> None:
     out.print(_plain(text), style=style, soft_wrap=True)
 
 
+def remark(text: str) -> None:
+    """Print a line that is no part of the result."""
+    err.print(_plain(text), soft_wrap=True)
+
+
 def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
-        err.print(f"Note: {_plain(note)}", soft_wrap=True)
+        remark(f"Note: {note}")
 
 
 def print_json(result: Any) -> None:

@@ -1,10 +1,12 @@
 """Stratified folds that keep each group of samples together."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fsrank.arrays import Floats, Integers
 from fsrank.compiled import exact_kernel
@@ -54,6 +56,18 @@ def splits(y: Integers, groups: Integers, most_folds: int, seed: Seed) -> list[S
     ]
 
 
+def repeated_splits(y: Integers, groups: Integers, repeats: int, seed: Seed) -> list[Split]:
+    """Several rounds of five-fold cross-validation, one after the other."""
+    return [split for repeat in range(repeats) for split in splits(y, groups, 5, (*seed, repeat))]
+
+
+def pooled(results: Sequence[NDArray[Any]], folds: Sequence[Split], n_samples: int) -> NDArray[Any]:
+    """Join results whose first axis is a split's test samples: repeats by samples by the rest."""
+    tested = np.concatenate([split.test for split in folds]).reshape(-1, n_samples)
+    joined = np.concatenate(results).reshape(*tested.shape, *results[0].shape[1:])
+    return joined[np.arange(len(tested))[:, None], np.argsort(tested, axis=1)]
+
+
 @exact_kernel
 def _deal(shares: Floats, order: Integers, held: Floats, sizes: Floats, folds: Integers) -> None:
     """Give each group to the fold that holds least of its classes, and then the fewest groups."""
@@ -89,6 +103,12 @@ class Fold:
         widened = np.repeat(scores.min(axis=-1, keepdims=True) - 1e3, self.n_classes, axis=-1)
         widened[..., self.classes] = scores
         return widened
+
+
+def prepare_all(problem: Problem, seed: Seed) -> Fold:
+    """Every sample for training, and none for testing."""
+    everything = np.arange(len(problem.y))
+    return prepare_fold(problem, Split(everything, everything[:0], seed), problem.kind)
 
 
 def prepare_fold(problem: Problem, split: Split, kind: Kind, balanced: bool = True) -> Fold:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsrank.arrays import Floats, Integers, Mask
+from fsrank.arrays import Floats, Integers, Mask, Texts
 from fsrank.forest.gini import gini_importance
 from fsrank.forest.growing import Cases, ForestSettings
 from fsrank.forest.permutation import permutation_importance
@@ -49,6 +49,10 @@ class Verdict:
     tentative: Mask
     hits: Integers
     iterations: list[Iteration]
+
+    def decisions(self) -> Texts:
+        names = np.array(["rejected", "tentative", "confirmed"], dtype=object)
+        return names[2 * self.confirmed + self.tentative]
 
     def history(self, features: Integers) -> Floats:
         """Iterations by `features`: the importance, or NaN once the feature is rejected."""
@@ -100,7 +104,7 @@ def run_boruta(cases: Cases, settings: BorutaSettings, rng: np.random.Generator)
         confirmed |= tentative & (len(iterations) - hits <= few)
         tentative &= ~confirmed & (hits > few)
     verdict = Verdict(confirmed, tentative, hits, iterations)
-    return _roughly_fixed(verdict) if settings.rough_fix else verdict
+    return roughly_fixed(verdict) if settings.rough_fix else verdict
 
 
 def _iterate(
@@ -134,7 +138,7 @@ def _until_a_decision(hits: Integers, done: int, level: float, most: int) -> int
     return runs - done
 
 
-def _roughly_fixed(verdict: Verdict) -> Verdict:
+def roughly_fixed(verdict: Verdict) -> Verdict:
     """Confirm the tentative features whose median importance beats the best shadow's median."""
     undecided = np.flatnonzero(verdict.tentative)
     confirmed = verdict.confirmed.copy()

@@ -1,0 +1,109 @@
+"""`fsrank.Boruta`."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from fsrank.analysis.estimators import fitting_problem, seed_from
+from fsrank.arrays import Floats, Mask
+from fsrank.errors import InputError, look_up
+from fsrank.evaluation.folds import Split, prepare_fold, seed_for
+from fsrank.forest.growing import Cases
+from fsrank.preprocessing.kinds import Kind
+from fsrank.selectors.boruta import IMPORTANCES, BorutaSettings, run_boruta
+
+
+class Boruta(SelectorMixin, BaseEstimator):
+    """Select every feature that matters more than chance, as R's Boruta does and at its defaults.
+
+    Parameters
+    ----------
+    estimator : a scikit-learn tree ensemble, or None for fsrank's own forest
+    n_estimators : trees in each of fsrank's forests
+    max_runs : as in R, the search stops after one iteration fewer than this
+    alpha : the level of the binomial tests, before Bonferroni's correction
+    importance : "permutation" (out-of-bag Z-scores) or "gini"
+    rough_fix : whether to settle the tentative features by their median importance
+
+    Attributes
+    ----------
+    decisions_ : "confirmed", "tentative" or "rejected", for each column
+    support_, tentative_ : masks of the confirmed and of the tentative columns
+    ranking_ : 1 for the most important confirmed feature, 2 for the next, and so on through the
+        tentative and the rejected ones
+    importances_ : each feature's mean importance
+    importance_history_ : iterations by features; NaN once a feature is rejected
+    shadow_history_ : iterations by the shadows' least, mean and greatest importance
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 500,
+        max_runs: int = 100,
+        alpha: float = 0.01,
+        importance: str = "permutation",
+        rough_fix: bool = False,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.max_runs = max_runs
+        self.alpha = alpha
+        self.importance = importance
+        self.rough_fix = rough_fix
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None, subjects: Any = None) -> Self:
+        """Samples of one of the `subjects` enter or leave a tree's bootstrap sample together."""
+        settings = self._settings()
+        problem, _ = fitting_problem(self, X, y, subjects)
+        seed = seed_for(problem, "boruta", seed_from(self.random_state))
+        everything = np.arange(len(problem.y))
+        training = prepare_fold(problem, Split(everything, everything[:0], seed), Kind.LOG).training
+        if self.estimator is None:
+            cases = Cases(training.ranked().ranks, training.y, training.groups)
+            verdict = run_boruta(cases, settings, training.rng("boruta"))
+        else:
+            from fsrank.selectors.boruta_package import run_boruta_package
+
+            verdict = run_boruta_package(self.estimator, training.X, training.y, settings, seed[0])
+        self._verdict = verdict
+        self.decisions_, self.importances_ = verdict.decisions(), verdict.importances()
+        self.support_, self.tentative_ = verdict.confirmed, verdict.tentative
+        self.ranking_ = np.argsort(np.argsort(-verdict.scores(), kind="stable")) + 1
+        self.shadow_history_, self.n_iter_ = verdict.shadow_history(), len(verdict.iterations)
+        return self
+
+    @property
+    def importance_history_(self) -> Floats:
+        check_is_fitted(self)
+        return self._verdict.history(np.arange(len(self.support_)))
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self)
+        return self.support_
+
+    def _settings(self) -> BorutaSettings:
+        if self.max_runs < 2 or self.n_estimators < 1 or not 0 < self.alpha < 1:
+            raise InputError("Boruta needs max_runs > 1, n_estimators > 0 and 0 < alpha < 1.")
+        look_up(IMPORTANCES, self.importance, "importance")
+        return BorutaSettings(
+            iterations=self.max_runs - 1,
+            alpha=self.alpha,
+            trees=self.n_estimators,
+            importance=self.importance.strip().lower(),
+            rough_fix=self.rough_fix,
+            threads=self.n_jobs,
+        )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.target_tags.required = True
+        return tags

@@ -1,0 +1,73 @@
+"""What a search for key features found."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from fsrank.arrays import Floats
+from fsrank.evaluation.signal import SignalTest
+from fsrank.keyfeatures.settings import Settings
+from fsrank.preprocessing.kinds import Kind
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the figures draw."""
+
+    candidates: list[str]
+    decisions: list[str]
+    importances: Floats
+    """Boruta's iterations by candidates; NaN once a candidate is rejected."""
+    shadows: Floats
+    """Iterations by the shadows' least, mean and greatest importance."""
+    values: Floats
+    """Samples by key features, standardised, in the order of `by_class`."""
+
+
+@dataclass(frozen=True)
+class KeyFeatures:
+    """Without signal, `features` and `by_class` are empty: no feature is presented as key."""
+
+    signal: bool
+    test: SignalTest
+    features: pl.DataFrame
+    """A row for each classifier and key feature."""
+    by_class: pl.DataFrame
+    accuracy: pl.DataFrame
+    """A row for each classifier. `nested` is the balanced accuracy to expect on new samples."""
+    recalls: pl.DataFrame
+    curves: pl.DataFrame
+    n_confirmed: int
+    kind: Kind
+    settings: Settings
+    evidence: Evidence
+
+    @property
+    def p_value(self) -> float:
+        return self.test.p_value
+
+    @property
+    def stability(self) -> float:
+        """The mean over the classifiers of each one's stability index."""
+        return float(self.accuracy["stability"].to_numpy().mean())
+
+    @property
+    def headline(self) -> str:
+        if not self.signal:
+            return f"{self.test.no_signal_message} (permutation p = {self.p_value:.3g})"
+        return f"signal detected in {self.test.n_subjects} subjects (permutation p = {self.p_value:.3g})"
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know of how the sets came about."""
+        if not self.signal:
+            return []
+        notes = []
+        if short := self.accuracy.filter(~pl.col("reached_threshold"))["classifier"].to_list():
+            notes.append(
+                f"No set reached the threshold of {self.settings.threshold:g} with "
+                f"{', '.join(short)}; shown is the smallest within one standard error of the best."
+            )
+        if not self.features["confirmed"].all():
+            notes.append("Some key features were not confirmed by Boruta; see `confirmed`.")
+        return notes
