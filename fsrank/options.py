@@ -14,3 +14,8 @@ class InputOptions:
     drop: tuple[str, ...] = ()
     kind: str | None = None
     study: str | None = None
+
+    @property
+    def field_names(self) -> list[str]:
+        """The columns or rows that are said to describe the samples."""
+        return [name for name in (self.label, self.subject, self.batch) if name]

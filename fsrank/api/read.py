@@ -1,10 +1,12 @@
 """`fsrank.read`."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 from fsrank.dataset import Dataset
+from fsrank.errors import DataWarning
 from fsrank.options import InputOptions
 from fsrank.readers.cells import as_text
 from fsrank.readers.files import read_file
@@ -47,7 +49,10 @@ def read(
         kind=kind,
         study=study,
     )
-    return read_file(Path(path).expanduser(), options, need_labels=False)
+    data = read_file(Path(path).expanduser(), options, need_labels=False)
+    if data.source.candidates:
+        warnings.warn(data.source.label_help, DataWarning, stacklevel=2)
+    return data
 
 
 def _names(given: str | Iterable[object] | None) -> tuple[str, ...]:

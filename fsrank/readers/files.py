@@ -1,16 +1,23 @@
-"""From a file to a `Dataset`."""
+"""From a file to a `Dataset`: the one path that every format takes."""
 
-import gzip
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
-import numpy as np
-import polars as pl
-
-from fsrank.dataset import Dataset
+from fsrank.dataset import Dataset, Source
+from fsrank.errors import InputError, listing
 from fsrank.options import InputOptions
-from fsrank.readers.arrays import as_texts
+from fsrank.readers.annotation import check_no_words, kept_features, set_aside_annotation
+from fsrank.readers.cells import distinct_names
+from fsrank.readers.cls import attach_cls, is_cls
+from fsrank.readers.design import study_design
 from fsrank.readers.folder import dataset_name
+from fsrank.readers.formats import read_table, reading
+from fsrank.readers.limits import check_shape
+from fsrank.readers.orientation import settle_by_features, with_samples_in_rows
+from fsrank.readers.sheets import attach_sheet
+from fsrank.readers.sidecar import read_sidecar
+from fsrank.readers.table import Table
 
 
 def read_file(
@@ -20,23 +27,77 @@ def read_file(
     need_labels: bool = True,
     known_features: Sequence[str] | None = None,
 ) -> Dataset:
-    name = dataset_name(path)
-    if path.name.endswith((".txt", ".txt.gz")):
-        with gzip.open(path, "rt") if path.suffix == ".gz" else path.open() as text:
-            samples = text.readline().replace('"', "").split()
-            y = as_texts(text.readline().split(), "labels", len(samples))
-            X = np.ascontiguousarray(np.loadtxt(text, ndmin=2).T)
-        features = [f"feature_{row + 1}" for row in range(X.shape[1])]
-        return Dataset(X, y, samples, features, name, options=options)
-    if path.suffix == ".parquet":
-        frame = pl.read_parquet(path)
-    else:
-        frame = pl.read_csv(path, separator="\t" if ".tsv" in path.suffixes else ",")
-    named = [options.label or "label", options.subject or "subject", options.batch or "batch"]
-    labels, subjects, batches = (
-        as_texts(frame[column], column, len(frame)) if column in frame else None for column in named
+    """Read a file in any format. Options that are not given come from its sidecar, if it has one.
+
+    Without `need_labels`, a file with no evident labels reads with `y=None`. `known_features`
+    settle the orientation, and other features are then left out.
+    """
+    known = [] if known_features is None else list(known_features)
+    options, notes = _with_sidecar(path, options)
+    with reading(path):
+        table = read_table(path, options)
+    table.notes[:0] = notes
+    settle_by_features(table, known)
+    if options.sheet:
+        with reading(options.sheet):
+            (attach_cls if is_cls(options.sheet) else attach_sheet)(table, options.sheet)
+    with reading(path):
+        table = with_samples_in_rows(table, options)
+        set_aside_annotation(table, options, known)
+        data = _as_dataset(table, options, known, dataset_name(path))
+        if need_labels and data.y is None:
+            raise InputError(data.source.label_help)
+    return data
+
+
+def _with_sidecar(path: Path, options: InputOptions) -> tuple[InputOptions, list[str]]:
+    stated = {key: value for key, value in asdict(options).items() if value}
+    beside = read_sidecar(path)
+    taken = [key for key, value in asdict(beside).items() if value and key not in stated]
+    note = f"Took {listing(taken)} from what stands beside {path.name}."
+    return replace(beside, **stated), [note] if taken else []
+
+
+def _as_dataset(table: Table, options: InputOptions, known: list[str], name: str) -> Dataset:
+    rows, columns = table.rows, table.columns
+    check_shape(int(rows.kept.sum()), int(columns.kept.sum()))
+    features = kept_features(table, known)
+    check_no_words(table)
+    if not features or not rows.kept.any():
+        raise InputError(
+            "There are no features: no rows or columns of numbers were found. Left out: "
+            f"{listing(f'{line} ({why})' for line, why in _left_out(table).items()) or 'nothing'}. "
+            "Give the matrix of measurements; a sample sheet goes with --sheet."
+        )
+    samples = distinct_names(rows.kept_names("sample_"))
+    design = study_design(table, options, samples)
+    source = Source(
+        format=table.format,
+        samples_in=f"{rows.word}s",
+        label=design.label,
+        subject=design.subject,
+        batch=design.batch,
+        candidates=design.candidates,
+        label_help=design.label_help,
+        left_out=_left_out(table),
     )
-    values = frame.drop(named, strict=False).select(pl.selectors.numeric())
-    samples = [str(row + 1) for row in range(len(frame))]
-    X = values.to_numpy(order="c").astype(np.float64)
-    return Dataset(X, labels, samples, values.columns, name, subjects, batches, options)
+    return Dataset(
+        X=table.matrix(),
+        y=design.y,
+        samples=samples,
+        features=features,
+        name=name,
+        subjects=design.subjects,
+        batches=design.batches,
+        options=replace(options, classes=design.classes),
+        notes=tuple(table.notes),
+        source=source,
+    )
+
+
+def _left_out(table: Table) -> dict[str, str]:
+    return {
+        axis.name(entry): reason
+        for axis in (table.columns, table.rows)
+        for entry, reason in sorted(axis.left_out.items())
+    }

@@ -6,6 +6,15 @@ MOST_SAMPLES = 20_000
 MOST_FEATURES = 2_000_000
 MOST_CELLS = 250_000_000
 MOST_CLASSES = 100
+MOST_LINE_BYTES = 100_000_000
+MOST_TEXT_CELLS = 20_000_000
+MOST_SHEET_CELLS = 5_000_000
+MOST_WORKBOOK_CELLS = 12_000_000
+MOST_WORKBOOK_BYTES = 600_000_000
+
+# Text may take this much, and so much more for each cell of its matrix.
+_FREE_TEXT_BYTES = 250_000_000
+_BYTES_A_CELL = 24
 
 
 def check_shape(n_samples: int, n_features: int) -> None:
@@ -38,4 +47,36 @@ def check_classes(n_classes: int) -> None:
         raise InputError(
             f"The labels take {n_classes:,} different values, and the limit is {MOST_CLASSES} "
             "classes. If they are ids or measurements, give the classes as labels instead."
+        )
+
+
+def check_line(n_bytes: int) -> None:
+    if n_bytes > MOST_LINE_BYTES:
+        raise InputError(
+            f"A line is longer than the limit of {MOST_LINE_BYTES // 10**6} MB. "
+            "Check that the file is a table, with a line for each row."
+        )
+
+
+def check_text_size(n_bytes: int, n_cells: int) -> None:
+    if n_bytes > _FREE_TEXT_BYTES + _BYTES_A_CELL * n_cells:
+        raise InputError(
+            f"The text runs past the limit of {_FREE_TEXT_BYTES // 10**6} MB plus {_BYTES_A_CELL} "
+            "bytes a cell. Check that the file is a table of numbers, and remove long annotation."
+        )
+
+
+def check_sheet_size(n_cells: int) -> None:
+    if n_cells > MOST_SHEET_CELLS:
+        raise InputError(
+            f"It is past the limit of {MOST_SHEET_CELLS:,} cells for a sample sheet. "
+            "Check that the matrix and the sheet were not swapped."
+        )
+
+
+def check_text_cells(n_cells: int) -> None:
+    if n_cells > MOST_TEXT_CELLS:
+        raise InputError(
+            f"The table has more than the limit of {MOST_TEXT_CELLS:,} cells of text. "
+            "The values must be numbers: code genotypes and categories as such."
         )

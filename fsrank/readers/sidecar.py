@@ -1,8 +1,9 @@
 """`<file name>.toml`: the input options of a file that is read with no command line."""
 
 import os
+import re
 import tomllib
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,20 @@ _MOST_BYTES = 1 << 20
 
 
 def sidecar_path(data_path: Path) -> Path:
-    return data_path.with_name(f"{data_path.name}.toml")
+    return data_path.parent / f"{data_path.name}.toml"
 
 
 def read_sidecar(data_path: Path) -> InputOptions:
-    """The options in a file's sidecar, or the defaults if it has none."""
-    path = sidecar_path(data_path)
+    """The options in a file's sidecar, or the defaults. A GCT file's sheet is the CLS beside it."""
+    options = _written_options(sidecar_path(data_path))
+    stem = re.sub(r"\.gct(\.gz)?$", "", data_path.name, flags=re.IGNORECASE)
+    if stem != data_path.name and not (options.sheet or options.label):
+        cls = data_path.with_name(f"{stem}.cls")
+        return replace(options, sheet=cls) if cls.is_file() else options
+    return options
+
+
+def _written_options(path: Path) -> InputOptions:
     if not path.is_file():
         return InputOptions()
     if path.stat().st_size > _MOST_BYTES:

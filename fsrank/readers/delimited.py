@@ -1,0 +1,181 @@
+"""The table in a delimited text file, parsed block by block into one matrix."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from fsrank.arrays import Floats, Integers, Mask
+from fsrank.errors import InputError
+from fsrank.readers import text
+from fsrank.readers.header import aligned_header, find_header, find_separator, n_filled, sampled
+from fsrank.readers.limits import check_size, check_text_cells
+from fsrank.readers.numbers import NUMBER, NumberStyle, number_style
+from fsrank.readers.table import Axis, Table, no_text_cells, text_cells
+from fsrank.readers.tokens import Dialect, Tokens, split_rows
+from fsrank.readers.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, SAMPLE_ID, SUBJECT
+from fsrank.threads import parallel_map, thread_count
+
+_SWAP_MARKS = bytes.maketrans(b",.", b".,")
+
+
+@dataclass(frozen=True)
+class Body:
+    """How the rows below a header are written. `start` is the first one's line, from 0."""
+
+    header: list[str]
+    start: int
+    dialect: Dialect
+    first_rows: list[list[str]]
+
+
+def find_body(path: Path, start: int = 0) -> Body:
+    """The table that begins at or soon after a line, below any titles and comments."""
+    lines = text.head(path, start)
+    dialect = Dialect(find_separator(lines))
+    check_size(1, max((line.count(dialect.separator) for line in lines), default=0) // 2)
+    rows = split_rows(lines, dialect)
+    at = find_header(rows)
+    n_lines = at + 1
+    if len(rows) < len(lines):  # some cell holds a line end
+        while split_rows(lines[:n_lines], dialect) != rows[: at + 1] and n_lines < len(lines):
+            n_lines += 1
+    below = rows[at + 1 :]
+    return Body(aligned_header(rows[at], below), start + n_lines, dialect, below)
+
+
+def read_body(path: Path, body: Body, format: str, blocks: Iterator[bytes] | None = None) -> Table:
+    """Parse the rows: those of the file, or `blocks` that stand in for them line by line."""
+    n_lines = text.count_lines(path, len(body.header))
+    values = np.empty((max(n_lines - body.start, 0), len(body.header)))
+    columns = Axis("column", len(body.header), body.header)
+    parser = _Parser(body, columns, values)
+    queue = blocks or text.blocks(path, body.start, body.dialect.quote)
+    n_workers = min(thread_count(), 1 + values.size // 4_000_000)
+    if n_workers > 1:
+        parallel_map(parser.parse_all, [queue] * n_workers)
+    else:
+        parser.parse_all(queue)
+    values = values[: parser.n_rows]
+    cells = pl.concat([no_text_cells(), *parser.cells], rechunk=False)
+    return Table(format, values, Axis("row", len(values)), columns, cells)
+
+
+class _Parser:
+    def __init__(self, body: Body, columns: Axis, values: Floats) -> None:
+        self.body = body
+        self.values = values
+        self.width = len(body.header)
+        rows = [row for row in body.first_rows if n_filled(row) > 1]
+        sample = (cell for row in rows for cell in sampled(row)[1:])
+        self.style = number_style(sample, body.dialect.separator)
+        self.verbatim = _verbatim_columns(columns, rows[-1:])
+        self.cells: list[pl.DataFrame] = []
+        self.n_rows = 0
+        self.failed = False
+        self.lock = threading.Lock()
+
+    def parse_all(self, queue: Iterator[bytes]) -> None:
+        """Take blocks in turn with the other threads, so that the file is never held whole."""
+        try:
+            while not self.failed:
+                with self.lock:
+                    if (block := next(queue, None)) is None:
+                        return
+                    first = self.n_rows
+                    self.n_rows += text.count_byte(block, "\n")
+                    out = self.values[first : self.n_rows]
+                self._parse(Tokens(block, self.body.dialect), first, out)
+                check_text_cells(sum(map(len, self.cells)))
+        except BaseException:
+            self.failed = True
+            raise
+
+    def _parse(self, tokens: Tokens, first: int, out: Floats) -> None:
+        numbers = _plain_numbers(tokens, self.style)
+        n_rows = len(tokens.widths)
+        out[n_rows:] = np.nan
+        out = out[:n_rows]
+        if np.all(tokens.widths == self.width):
+            places = None
+            out[:] = numbers.reshape(out.shape)
+        else:
+            places = self._ragged_places(tokens, first)
+            out[:] = np.where(places < 0, np.nan, numbers[places])
+        unread = ~np.isfinite(out)
+        unread[:, self.verbatim] = True
+        at = np.flatnonzero(unread if places is None else unread & (places >= 0))
+        rows, columns = np.divmod(at, self.width)
+        at = at if places is None else places.ravel()[at]
+        # Missing values can be half of a table, and their spelling matters only among labels.
+        among_numbers = ~self.verbatim[columns] & ~unread.all(axis=1)[rows]
+        wanted = ~(among_numbers & _is_plainly_missing(tokens, at))
+        rows, columns, texts = rows[wanted], columns[wanted], tokens.texts(at[wanted])
+        found = self.style.parse(texts)
+        out[rows, columns] = found
+        kept = self.verbatim[columns] | ~np.isfinite(found)
+        cells = text_cells(rows[kept] + first, columns[kept], texts.filter(kept), found[kept])
+        self.cells.append(cells)
+
+    def _ragged_places(self, tokens: Tokens, first: int) -> Integers:
+        """The cell for each place in the block's rows, or -1. Only blanks and remarks may differ."""
+        starts = np.cumsum(tokens.widths) - tokens.widths
+        places = starts[:, None] + np.arange(self.width)
+        places[np.arange(self.width) >= tokens.widths[:, None]] = -1
+        is_filled = np.diff(tokens.ends, prepend=-1) > 1
+        extent = np.arange(len(is_filled)) - np.repeat(starts, tokens.widths) + 1
+        used = np.maximum.reduceat(extent * is_filled, starts)
+        too_short = (tokens.widths < self.width) & (used > 1)
+        for row in np.flatnonzero(too_short | (used > self.width)):
+            cells = tokens.texts(starts[row] + np.arange(tokens.widths[row])).to_list()
+            if cells[0].startswith(("#", "!", "%")) or _is_prose(cells, self.width):
+                places[row] = -1
+            elif any(cells[self.width :]) or any(self.body.header[len(cells) :]):
+                raise InputError(
+                    f"Line {self.body.start + first + row + 1} (starting {cells[0][:40]!r}) has "
+                    f"{len(cells)} cells, but the table has {self.width} columns. Mend it, or get "
+                    "the file again if it was cut short. A missing value needs its separator."
+                )
+        return places
+
+
+def _is_prose(cells: list[str], width: int) -> bool:
+    """Whether a line is a footnote that happens to hold the separator."""
+    return 2 * len(cells) <= width and " " in cells[0] and not any(map(NUMBER.fullmatch, cells))
+
+
+def _verbatim_columns(columns: Axis, rows: Iterable[list[str]]) -> Mask:
+    """The columns that may hold names, where 007 and 1E5 must stay as they are written."""
+    verbatim = np.zeros(len(columns.kept), dtype=bool)
+    verbatim[[0, *columns.named(ANY_ID, SAMPLE_ID, FEATURE_ID, SUBJECT, BATCH, LABEL)]] = True
+    for row in rows:
+        for column, cell in enumerate(row[: min(len(verbatim), 30)]):
+            padded_with_zeros = len(cell) > 1 and cell.isdecimal() and cell.startswith("0")
+            verbatim[column] |= padded_with_zeros or (len(cell) > 3 and not NUMBER.fullmatch(cell))
+    return verbatim
+
+
+def _plain_numbers(tokens: Tokens, style: NumberStyle) -> Floats:
+    """Each cell's number where it is plainly written, and else NaN."""
+    # The header line keeps Polars from taking the first cell for a sign of compression.
+    column = b"".join([b"value\n", tokens.data.data])
+    if style.decimal == ",":
+        column = column.translate(_SWAP_MARKS)
+    if (quote := tokens.quote.encode()) in column:
+        column = column.translate(None, quote)
+    frame = pl.read_csv(
+        column, schema={"value": pl.Float64}, separator="\0", quote_char=None, ignore_errors=True
+    )
+    return frame.to_series().to_numpy()
+
+
+def _is_plainly_missing(tokens: Tokens, cells: Integers) -> Mask:
+    """Whether each cell is empty, NA or NaN."""
+    starts = tokens.starts(cells)
+    lengths = tokens.ends[cells] - starts
+    n, a, last = (tokens.data.take(starts + at, mode="clip") | 32 for at in range(3))
+    spelled = (n == ord("n")) & (a == ord("a"))
+    return (lengths == 0) | (spelled & ((lengths == 2) | ((lengths == 3) & (last == ord("n")))))

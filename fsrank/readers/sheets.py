@@ -1,0 +1,198 @@
+"""Sample sheets, joined by sample id, and CLS files, which go by position."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from fsrank.arrays import Integers, Texts
+from fsrank.errors import InputError, listing
+from fsrank.readers import geo, parquet, text
+from fsrank.readers import vocabulary as names
+from fsrank.readers.cells import distinct_names
+from fsrank.readers.formats import format_of
+from fsrank.readers.header import aligned_header, find_header, find_separator, n_filled
+from fsrank.readers.layout import is_row_numbers
+from fsrank.readers.limits import MOST_SAMPLES, check_sheet_size
+from fsrank.readers.table import Axis, Table
+from fsrank.readers.tokens import Dialect, split_rows
+from fsrank.readers.vocabulary import is_named
+
+Rows = list[list[str]]
+_FILE_ENDINGS = re.compile(r"(\.(sorted|bam|sam|cel|raw|mzml|fastq|fq|gz))+$")
+
+
+def attach_sheet(table: Table, path: Path) -> None:
+    """Add a sheet's columns to the side of the table whose names it has: the samples."""
+    axes = [table.samples] if table.samples else [table.columns, table.rows]
+    samples, lines, id_line, places = _best_match(_sheet_tables(path), axes)
+    fields = _fields(lines, id_line, places)
+    if own := [name for name in fields if name in samples.fields and name != samples.title]:
+        table.notes.append(f"The matrix has {listing(own)} too; the sheet's is used.")
+    samples.fields = fields | {
+        name: samples.fields[name] for name in samples.fields if name not in fields
+    }
+    table.samples = samples
+    table.sheet_fields = set(fields)
+    table.not_in_sheet = np.flatnonzero(places < 0).tolist()
+
+
+def _sheet_tables(path: Path) -> list[Rows]:
+    """The rectangles of text in a file, from the header on: one for each worksheet."""
+    format = format_of(path)
+    if format == "excel":
+        from fsrank.readers.excel import worksheet_rows
+
+        tables = worksheet_rows(path)
+    elif format == "parquet":
+        tables = [parquet.sheet_rows(path)]
+    elif format == "geo":
+        tables = [geo.sheet_rows(path)]
+    elif format == "spreadsheet":
+        tables = [_text_rows(path)]
+    else:
+        raise InputError("A sample sheet must be CSV, TSV, Excel, Parquet or a GEO series matrix.")
+    return [_rectangle(rows) for rows in tables if any(map(n_filled, rows))]
+
+
+def _text_rows(path: Path) -> Rows:
+    dialect = Dialect(find_separator(text.head(path)))
+    lines, n_cells = [], 0
+    for line in text.lines(path):
+        lines.append(line)
+        n_cells += line.count(dialect.separator) + 1 + len(line) // 20
+        check_sheet_size(n_cells)
+    return split_rows(lines, dialect)
+
+
+def _rectangle(rows: Rows) -> Rows:
+    at = find_header(rows[:200])
+    body = [row for row in rows[at + 1 :] if n_filled(row) and not row[0].startswith("#")]
+    header = rows[at]
+    if any(len(row) > len(header) for row in body):
+        header = aligned_header(header, body)
+    for row in body:
+        if any(row[len(header) :]):
+            raise InputError(
+                f"The row of {row[0]!r} has more cells than the header has names. "
+                "Put quotes around any cell that holds the separator."
+            )
+    check_sheet_size(len(header) * len(body))
+    return [header, *((row + [""] * len(header))[: len(header)] for row in body)]
+
+
+def _best_match(tables: list[Rows], axes: list[Axis]) -> tuple[Axis, Rows, int, Integers]:
+    """Find the sheet's ids among the names of an axis, whichever way round the sheet stands.
+
+    Returns the axis, the sheet's lines, the line of ids, and each entry's place in it or -1.
+    """
+    lookups = [(axis, _Ids(ids)) for axis in axes for ids in _ids_of(axis)]
+    best, best_fit = None, (0.0, False, False, 0)
+    for lines in _ways_round(tables):
+        for at, line in enumerate(lines[:200]):
+            if _counts_rows(line):
+                continue
+            is_text = not is_row_numbers(line[1:])
+            for axis, ids in lookups:
+                places = np.where(axis.kept, ids.places(line), -1)
+                share = np.count_nonzero(places >= 0) / max(axis.kept.sum(), 1)
+                is_id = is_named(line[0], names.SAMPLE_ID, names.ANY_ID)
+                fit = (float(share), is_text, is_id, -len(lines))
+                if share and fit > best_fit:
+                    best, best_fit = (axis, lines, at, places), fit
+    if best is None:
+        raise _no_match(tables, axes)
+    return best
+
+
+def _counts_rows(line: list[str]) -> bool:
+    """Whether a line is the row numbers that R and pandas add, which identify nothing."""
+    return is_named(line[0], names.ROW_NUMBER) and is_row_numbers(line[1:])
+
+
+def _ways_round(tables: list[Rows]) -> Iterator[Rows]:
+    for rows in tables:
+        yield [list(column) for column in zip_longest(*rows, fillvalue="")]
+        yield rows
+
+
+def _ids_of(axis: Axis) -> list[list[str]]:
+    """The names of an axis, and any other field that could identify its entries."""
+    if axis.kept.sum() > 5 * MOST_SAMPLES:
+        return []
+    others = [
+        [text or "" for text in texts.tolist()]
+        for field, texts in axis.fields.items()
+        if field != axis.title
+        and len(set(texts[axis.kept].tolist())) == axis.kept.sum()
+        and not (is_row_numbers(texts[axis.kept]) and not is_named(field, names.SAMPLE_ID))
+    ]
+    return [*([axis.names] if axis.names else []), *others[:5]]
+
+
+class _Ids:
+    def __init__(self, ids: list[str]) -> None:
+        self.ids = ids
+        self.exact = set(ids)
+        keys = list(map(_id_key, ids))
+        n_spellings = Counter(dict(zip(ids, keys, strict=True)).values())
+        self.keys = [key if n_spellings[key] == 1 else None for key in keys]
+        self.loose = set(self.keys) - {None, ""}
+
+    def places(self, line: list[str]) -> Integers:
+        """Where each id stands in a line, or -1: exactly, or else in one other spelling."""
+        exact = {cell: at for at, cell in reversed(list(enumerate(line))) if cell}
+        loose: dict[str | None, int] = {}
+        for cell, at in exact.items():
+            if cell not in self.exact and (key := _id_key(cell)) in self.loose:
+                loose[key] = -1 if key in loose else at
+        if not loose and self.exact.isdisjoint(exact):
+            return np.full(len(self.ids), -1)
+        pairs = zip(self.ids, self.keys, strict=True)
+        return np.array([exact.get(name, loose.get(key, -1)) for name, key in pairs])
+
+
+def _id_key(name: str) -> str:
+    """An id less what R, Excel and aligners do to it: X1.a, 01-A and dir/1_a.bam agree."""
+    key = name.casefold()
+    if (ending := _FILE_ENDINGS.search(key)) is not None:
+        key = re.split(r"[/\\]", key[: ending.start()])[-1]
+    return re.sub(r"[^\w+]|_", ".", re.sub(r"^x(?=\d)|^0+(?=\d)|(?<=^\d)\.0$", "", key))
+
+
+def _fields(lines: Rows, id_line: int, places: Integers) -> dict[str, Texts]:
+    used = set(places.tolist()) - {-1}
+    has_header = 0 not in used
+    headings = [(line[0] if has_header else "") for line in lines]
+    headings = distinct_names([name or f"column {at + 1}" for at, name in enumerate(headings)])
+    first_place = {lines[id_line][place]: place for place in used}
+    described = [line for line in lines if any(line) and not _counts_rows(line)]
+    for place, name in enumerate(lines[id_line]):
+        first = first_place.get(name, place)
+        if first != place and any(line[place] != line[first] for line in described):
+            raise InputError(f"Sample {name} has two rows that differ. Keep one.")
+    return {
+        heading: np.array([*(cell or None for cell in line), None], dtype=object)[places]
+        for at, (heading, line) in enumerate(zip(headings, lines, strict=True))
+        if any(line)
+        and not _counts_rows(line)
+        and (at != id_line or is_named(heading, names.SUBJECT))
+    }
+
+
+def _no_match(tables: list[Rows], axes: list[Axis]) -> InputError:
+    if not tables:
+        return InputError("The sheet is empty.")
+    found = [
+        f"its {axis.word}s are {listing(axis.kept_names('')[:4], 3).removesuffix(' and 1 more')}"
+        for axis in axes
+        if axis.names
+    ]
+    return InputError(
+        "No id in the sheet is a sample's name, and a sheet is never joined by position. The "
+        f"sheet has {listing((row[0] for row in tables[0][1:]), 3)}; in the matrix, "
+        f"{', and '.join(found) or 'the samples have no names'}. Give both the same ids."
+    )

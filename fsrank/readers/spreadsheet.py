@@ -1,0 +1,45 @@
+"""CSV, TSV and other delimited tables, with Orange's and the corpus's variants."""
+
+from pathlib import Path
+
+import numpy as np
+
+from fsrank.options import InputOptions
+from fsrank.readers import orange
+from fsrank.readers import vocabulary as names
+from fsrank.readers.delimited import Body, find_body, read_body
+from fsrank.readers.header import SEPARATORS
+from fsrank.readers.layout import is_whole, separate_text
+from fsrank.readers.table import Table
+
+
+def read_table(path: Path, options: InputOptions) -> Table:
+    body = find_body(path)
+    if orange.has_types(body):
+        return orange.read_typed(path, body)
+    table = read_body(path, body, f"text with {SEPARATORS[body.dialect.separator]}")
+    separate_text(table, options)
+    if _is_corpus(table, body, options):
+        table.format = "corpus"
+        table.samples = table.columns
+        table.label = table.T.set_aside(int(table.rows.kept.argmax()), "classes or groups")
+    return table
+
+
+def _is_corpus(table: Table, body: Body, options: InputOptions) -> bool:
+    """Sample names, then class codes, then a line for each unnamed gene: nothing but numbers."""
+    rows = np.flatnonzero(table.rows.kept)
+    if table.rows.fields or table.columns.fields or len(rows) < 2:
+        return False
+    if table.columns.named(names.LABEL) or (options.label and table.columns.called(options.label)):
+        return False
+    codes = table.T.numbers(rows[0])
+    n_codes = len(np.unique(codes))
+    if not (codes.size and is_whole(codes) and 2 * n_codes <= max(len(codes), 4)):
+        return False
+    genes = table.values[rows[1:20]]
+    stands_out = not is_whole(genes[~np.isnan(genes)]) and n_codes > 1
+    as_r_writes = body.dialect.separator == " " and body.header[0] == "V1"
+    are_codes = n_codes > 1 and codes.min() in (0, 1) and np.ptp(codes) == n_codes - 1
+    # A first sample of counts can look like codes too, but hardly one among fractions.
+    return bool(as_r_writes or (are_codes and (stands_out or body.dialect.separator == " ")))

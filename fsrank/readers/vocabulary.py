@@ -1,0 +1,80 @@
+"""What the names in a table say about their rows and columns.
+
+A pattern matches a whole name after `name_key`, so `Sample ID`, `sample_id` and `#SampleID` agree.
+"""
+
+import re
+import unicodedata
+
+_ID = "(ids?|no|nr|num|number|names?|code|identifier)"
+
+NO_LABEL = frozenset({"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "<na>", "--", "."})
+NO_VALUE = NO_LABEL | {"-", "none", "missing", "filtered", "#div/0!", "#num!", "#value!", "#null!"}
+
+CLASS = re.compile(r"(class|label|target)(es|s)?|classlabels?|y|gnd")
+LABEL = re.compile(
+    rf"{CLASS.pattern}|(sample)?(groups?|type|class)|conditions?|status|diagnosis|dx|phenotype"
+    r"|outcome|response|treatment|disease(state|status)?|subtype|category|casecontrol"
+)
+SUBJECT = re.compile(
+    rf"(subject|subj|patient|individual|donor|participant){_ID}?|(animal|mouse){_ID}"
+)
+BATCH = re.compile(
+    rf"(collection|study|clinical|recruitment)?(batch|site|center|centre|plate){_ID}?"
+)
+# Looser, and so only for columns that are already known not to be features.
+BATCH_FIELD = re.compile(rf"{BATCH.pattern}|.*(batch|plate){_ID}?(ch1)?|hospital|laboratory")
+DEMOGRAPHIC = re.compile(r"sex|gender|race|ethnicity|age(years|group)?|rep(licate)?")
+CLINICAL = re.compile(
+    r"sex|gender|age(years|at[a-z]+)?|bmi|weight|height|stage|grade|smoking|smoker|rin|survival"
+    r"|(os|pfs|survival)(time|months|days|status|event)|time(point)?|visit|rep(licate)?"
+    r"|(run|injection)order"
+)
+
+ROW_NUMBER = re.compile(r"|unnamed\d*|indexlevel\d|(row|level)\d?|idx|index|no|nr|rownames?|rowid")
+ANY_ID = re.compile(rf"{_ID}|accession")
+SAMPLE_ID = re.compile(
+    rf"(samples?|specimen|array|library|barcode){_ID}?|(case|cell|run){_ID}|filename|geoaccession"
+)
+FEATURE_ID = re.compile(
+    r"(genes?|probes?|probeset|features?|proteins?|peptide|metabolites?|compounds?|lipids?|otus?"
+    r"|asv|taxon|taxa|transcripts?|mirna|cpg|analyte|entrez(gene)?|ensembl(gene)?|pubchem|tax)"
+    rf"({_ID}|symbols?)?|idref|(hgnc|hugo)?symbol|ncbitaxid|cladename|targetid|lipidspecies"
+)
+FEATURE_ANNOTATION = re.compile(
+    r"(gene|transcript|effective|exon|sequence)?(length|start|end|strand|biotype)|genetype|width"
+    r"|chr|chrom|chromosome|seqnames?|position|gccontent|taxonomy|highlyvariable|dispersions"
+    r"|(row|average)?(mz|rt|retentiontime)(min|med|max)?|mass|molweightkda|charge"
+)
+SUMMARY = re.compile(
+    r"(grand|row|col|column)?(totals?|sums?|means?|average|median)|basemean|aveexpr|logfc"
+    r"|logfoldchange|foldchange|pvalue|pval|padj|adjpval|qvalue|fdr"
+    r"|n(unmapped|multimapping|nofeature|ambiguous)"
+)
+
+# These match the start of a name as it is written.
+LIKE_A_FEATURE = re.compile(
+    r"ENS[A-Z]*[GTP]\d{6}|.*_at$|ILMN_\d|A_\d\d_P\d|cg\d{8}|[a-z]{3}-(mir|let)|[NX][MR]_\d{5}"
+    r"|AT\dG\d{5}|FBgn\d|HMDB\d|[kd]__|(gene|probe|feature|protein|metabolite|otu|asv)[ _.-]?\d"
+    r"|(L?P[CEGIS]|TA?G|DA?G|SM|Cer|CE)[ (][OPd]?-?\d+:\d",
+    re.IGNORECASE,
+)
+LIKE_A_SAMPLE = re.compile(
+    r"GSM\d|[SED]R[RSX]\d{5}|TCGA[-.]|GTEX[-.]|.*\.(bam|sam|cel|raw|mzml)(\.gz)?$|[ACGT]{14}"
+    r"|(sample|patient|subject|donor|control|ctrl|case|tumou?r|normal)[ _.-]?\d",
+    re.IGNORECASE,
+)
+
+
+def name_key(name: str) -> str:
+    """A name less its letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_named(name: str, *patterns: re.Pattern[str]) -> bool:
+    key = name_key(re.sub(r" \(\d+\)$", "", name))
+    return any(pattern.fullmatch(key) for pattern in patterns)
+
+
+def names_an_id(name: str) -> bool:
+    return is_named(name, ROW_NUMBER, ANY_ID, SAMPLE_ID, FEATURE_ID, SUBJECT)
