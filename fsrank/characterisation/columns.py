@@ -1,6 +1,6 @@
 """Pick the few columns that describe a matrix, without copying a wide one."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,11 +9,9 @@ from fsrank.arrays import Floats, Integers
 _BLOCK_CELLS = 500_000
 
 
-def by_column(measure: Callable[[Floats], Floats], X: Floats) -> Floats:
-    """Apply `measure` to blocks of filled columns. Its result's last axis runs over columns."""
+def filled_blocks(X: Floats) -> Iterator[Floats]:
     width = max(1, _BLOCK_CELLS // len(X))
-    blocks = (filled(X[:, start : start + width]) for start in range(0, X.shape[1], width))
-    return np.concatenate([measure(block) for block in blocks], axis=-1)
+    return (filled(X[:, start : start + width]) for start in range(0, X.shape[1], width))
 
 
 def filled(X: Floats) -> Floats:

@@ -3,18 +3,19 @@
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
-from fsrank.characterisation.columns import by_column, centred, filled, largest, ratio
+from fsrank.characterisation.columns import centred, filled, filled_blocks, largest, ratio
 
 WIDEST = 2000
 _BLOCK = 128
-_SUMMARIES = {"max": np.max, "mean": np.mean, "min": np.min}
+_SUMMARIES = ("max", "mean", "min")
 
 
 def paper_metafeatures(X: Floats, y: Integers) -> dict[str, float]:
     """Describe the `WIDEST` features of largest variance. Moments are population figures."""
     if X.shape[1] > WIDEST:
-        X = X[:, largest(by_column(lambda block: block.var(axis=0), X), WIDEST)]
-    X = filled(X)
+        variances = np.concatenate([_bounded(block).var(axis=0) for block in filled_blocks(X)])
+        X = X[:, largest(variances, WIDEST)]
+    X = _bounded(filled(X))
     samples, features = X.shape
     deviations = centred(X)
     spread = np.sqrt(np.mean(deviations**2, axis=0))
@@ -48,7 +49,7 @@ def paper_metafeatures(X: Floats, y: Integers) -> dict[str, float]:
         for summary, value in zip(_SUMMARIES, figures, strict=True)
     } | {
         "X_exp_var_max": explained[0],
-        "X_exp_var_n_t80_cumsum": np.sum(explained.cumsum() <= 0.8) if varying.any() else 0,
+        "X_exp_var_n_t80_cumsum": np.sum(explained.cumsum() <= 0.8) if explained.any() else 0,
         "X_minmax_exp_var_max": _explained_variance(ratio(deviations, span))[0],
         "X_std_exp_var_max": _explained_variance(standard)[0],
         "X_num_attrs_none": features,
@@ -60,8 +61,13 @@ def paper_metafeatures(X: Floats, y: Integers) -> dict[str, float]:
     return {name: float(values[name]) for name in sorted(values)}
 
 
+def _bounded(X: Floats) -> Floats:
+    """No measurement is this large, and the squares of larger numbers would overflow."""
+    return X.clip(-1e100, 1e100)
+
+
 def _summary(values: Floats) -> list[float]:
-    return [summary(values) if values.size else 0.0 for summary in _SUMMARIES.values()]
+    return [values.max(), values.mean(), values.min()] if values.size else [0.0, 0.0, 0.0]
 
 
 def _pairwise_products(standard: Floats, spreads: list[Floats]) -> list[list[float]]:
@@ -91,11 +97,11 @@ def _pairwise_products(standard: Floats, spreads: list[Floats]) -> list[list[flo
 
 def _explained_variance(deviations: Floats) -> Floats:
     """The share of the variance on each principal component, the largest first."""
-    if not deviations.any():
+    if not deviations.size:
         return np.zeros(1)
     thin = deviations if len(deviations) <= deviations.shape[1] else deviations.T
     variances = np.linalg.eigvalsh(thin @ thin.T)[::-1]
-    return variances / variances.sum()
+    return ratio(variances, variances.sum())
 
 
 PAPER_NAMES = tuple(paper_metafeatures(np.eye(2), np.arange(2)))

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsrank.arrays import Floats, Integers, Mask
-from fsrank.evaluation.protocols import Pair
+from fsrank.characterisation.paper import PAPER_NAMES
+from fsrank.evaluation.protocols import Pair, Protocol
 from fsrank.metamodels.knowledge import KnowledgeBase
 
 Weights = dict[str, NDArray[Any]]
@@ -21,31 +22,39 @@ _FARTHEST = 3.0
 class Examples:
     """The datasets that one fit may learn from, a row each. A metamodel sees nothing else."""
 
-    pairs: tuple[Pair, ...]
+    protocol: Protocol
     metafeatures: Floats
     scores: Floats
     studies: Integers
+
+    def subset(self, rows: Mask) -> "Examples":
+        return Examples(
+            self.protocol, self.metafeatures[rows], self.scores[rows], self.studies[rows]
+        )
 
 
 @dataclass(frozen=True)
 class Metamodel:
     name: str
-    inputs: tuple[str, ...]
+    inputs: Callable[[Protocol], tuple[str, ...]]
     """The metafeatures that it reads."""
     fit: Callable[[Sequence[Examples], int | None], list[Weights]]
     """Fits each training set, on so many threads. Taking all at once lets it share work."""
     predict: Callable[[Weights, Floats], Floats]
     """From datasets by inputs to datasets by pairs. Higher is better."""
+    slow: bool = False
+    """Whether fitting takes seconds, and a heavy library."""
 
     def trained(
         self, knowledge: KnowledgeBase, training_sets: Sequence[Mask], threads: int | None = None
     ) -> list[Weights]:
-        pairs, inputs = knowledge.protocol.pairs, knowledge.metafeatures(self.inputs)
-        examples = [
-            Examples(pairs, inputs[rows], knowledge.scores[rows], knowledge.studies[rows])
-            for rows in training_sets
-        ]
-        return self.fit(examples, threads)
+        inputs = knowledge.metafeatures(self.inputs(knowledge.protocol))
+        examples = Examples(knowledge.protocol, inputs, knowledge.scores, knowledge.studies)
+        return self.fit([examples.subset(rows) for rows in training_sets], threads)
+
+
+def paper_inputs(_: Protocol) -> tuple[str, ...]:
+    return PAPER_NAMES
 
 
 def one_by_one(
@@ -55,10 +64,22 @@ def one_by_one(
     return lambda training_sets, _: [fit(examples) for examples in training_sets]
 
 
+def pair_parts(pairs: Sequence[Pair]) -> Floats:
+    """A row a pair, with a column for each selector and each classifier: 1 for the two in it."""
+    columns = [
+        np.array(names)[:, None] == list(dict.fromkeys(names)) for names in zip(*pairs, strict=True)
+    ]
+    return np.hstack(columns).astype(np.float64)
+
+
 def ranks(scores: Floats) -> Floats:
     """Along the last axis, from 0 for the lowest to 1 for the highest. Ties share their mean."""
-    signs = np.sign(scores[..., :, None] - scores[..., None, :])
-    return 0.5 + signs.sum(axis=-1) / (2 * (scores.shape[-1] - 1))
+    # Ties are broken one way and then the other, which averages them.
+    forwards, backwards = (
+        each.argsort(axis=-1, kind="stable").argsort(axis=-1)
+        for each in (scores, scores[..., ::-1])
+    )
+    return (forwards + backwards[..., ::-1]) / (2 * (scores.shape[-1] - 1))
 
 
 def fit_scaling(metafeatures: Floats) -> Weights:

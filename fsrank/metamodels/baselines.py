@@ -5,13 +5,13 @@ import zlib
 import numpy as np
 
 from fsrank.arrays import Floats
-from fsrank.characterisation.paper import PAPER_NAMES
 from fsrank.metamodels.base import (
     Examples,
     Metamodel,
     Weights,
     fit_scaling,
     one_by_one,
+    paper_inputs,
     ranks,
     scaled,
 )
@@ -20,13 +20,11 @@ _NEIGHBOURS = 15
 
 
 def _fit_random(examples: Examples) -> Weights:
-    """The seed changes with the training set, so that repeated folds draw new orders."""
-    seed = zlib.crc32(examples.metafeatures.tobytes())
-    return {"seed": np.array(seed), "pairs": np.array(len(examples.pairs))}
+    return {"pairs": np.array(examples.scores.shape[1])}
 
 
 def _predict_random(weights: Weights, metafeatures: Floats) -> Floats:
-    seeds = ([int(weights["seed"]), zlib.crc32(row.tobytes())] for row in metafeatures)
+    seeds = (zlib.crc32(row.tobytes()) for row in metafeatures)
     return np.array([np.random.default_rng(seed).random(int(weights["pairs"])) for seed in seeds])
 
 
@@ -54,6 +52,6 @@ def _predict_neighbours(weights: Weights, metafeatures: Floats) -> Floats:
     return weights["ranks"][nearest].mean(axis=1, dtype=np.float64)
 
 
-RANDOM = Metamodel("random", PAPER_NAMES, one_by_one(_fit_random), _predict_random)
-AVERAGE_RANK = Metamodel("average_rank", (), one_by_one(_fit_average), _predict_average)
-KNN = Metamodel("knn", PAPER_NAMES, one_by_one(_fit_neighbours), _predict_neighbours)
+RANDOM = Metamodel("random", paper_inputs, one_by_one(_fit_random), _predict_random)
+AVERAGE_RANK = Metamodel("average_rank", lambda _: (), one_by_one(_fit_average), _predict_average)
+KNN = Metamodel("knn", paper_inputs, one_by_one(_fit_neighbours), _predict_neighbours)

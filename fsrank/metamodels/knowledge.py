@@ -26,8 +26,7 @@ class Identity:
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        names = (self.study or self.name, self.name, self.fingerprint)
-        return frozenset(name.strip().casefold() for name in names)
+        return frozenset(map(_key, (self.study or self.name, self.name, self.fingerprint)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +35,8 @@ class Known(Identity):
 
     metafeatures: dict[str, float]
     scores: Floats
+    starter: bool = False
+    """Whether it ships with fsrank, rather than being the lab's own."""
     evaluation: Evaluation | None = None
     """The repeats behind the scores, on which the probe is replayed. Model files leave them out."""
 
@@ -52,7 +53,7 @@ class Known(Identity):
     ) -> "Known":
         scores = evaluation.mean_curves.max(axis=1)
         marks = np.asarray(marks, np.uint32)
-        return cls(name, study, fingerprint, marks, metafeatures, scores, evaluation)
+        return cls(name, study, fingerprint, marks, metafeatures, scores, evaluation=evaluation)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,15 +93,19 @@ class KnowledgeBase:
                 studies[np.isin(studies, studies[relatives])] = studies[row]
         return studies
 
-    def same_study(self, dataset: Identity) -> Mask:
-        """The datasets that no recommendation for `dataset` may learn from."""
-        return np.isin(self.studies, self.studies[self._relatives(dataset)])
+    def same_study(self, dataset: Identity, aliases: Iterable[str] = ()) -> Mask:
+        """The datasets that no recommendation for `dataset` may learn from.
 
-    def _relatives(self, dataset: Identity) -> list[int]:
+        `aliases` are further studies, names or fingerprints that count as its own.
+        """
+        return np.isin(self.studies, self.studies[self._relatives(dataset, aliases)])
+
+    def _relatives(self, dataset: Identity, aliases: Iterable[str] = ()) -> list[int]:
         holders = self._holders
         shared = Counter(row for mark in dataset.marks.tolist() for row in holders.get(mark, ()))
         by_samples = {row for row, count in shared.items() if count >= _MARKS_IN_COMMON}
-        return sorted(by_samples.union(*(holders.get(key, ()) for key in dataset.keys)))
+        keys = dataset.keys.union(map(_key, aliases))
+        return sorted(by_samples.union(*(holders.get(key, ()) for key in keys)))
 
     @cached_property
     def _holders(self) -> dict[int | str, list[int]]:
@@ -109,6 +114,10 @@ class KnowledgeBase:
             for key in (*known.keys, *known.marks.tolist()):
                 holders[key].append(row)
         return holders
+
+
+def _key(name: str) -> str:
+    return str(name).strip().casefold()
 
 
 def _contents(known: Known) -> list[str | bytes]:

@@ -23,23 +23,23 @@ class Trial:
     predicted: Floats
     """Rounds by datasets by pairs."""
     scores: Floats
-    """Datasets by pairs: the truth."""
+    """The truth: one round that stands for all, or each round's own."""
 
     @cached_property
     def losses(self) -> Floats:
         """Datasets by pairs tried."""
-        return np.mean([measures.loss_curve(each, self.scores) for each in self.predicted], axis=0)
+        return measures.loss_curve(self.predicted, self.scores).mean(axis=0)
 
     @cached_property
     def figures(self) -> pl.DataFrame:
         """A row a dataset, with its mean over the rounds."""
-        spearman = np.mean([measures.spearman(each, self.scores) for each in self.predicted], 0)
+        rounds = np.ma.masked_invalid(measures.spearman(self.predicted, self.scores))
         return pl.DataFrame(
             {
                 "dataset": self.datasets,
                 "metamodel": self.metamodel,
                 "scheme": self.scheme,
-                "spearman": pl.Series(spearman, nan_to_null=True),
+                "spearman": pl.Series(rounds.mean(axis=0).filled(np.nan), nan_to_null=True),
                 "plc": measures.plc(self.losses),
             }
         )

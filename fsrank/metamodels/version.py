@@ -19,7 +19,7 @@ FORMAT = 1
 class ModelVersion:
     knowledge: KnowledgeBase
     weights: dict[str, Weights] = field(default_factory=dict)
-    """By metamodel. One that is absent is fitted when it is asked for."""
+    """By metamodel. The quick ones are absent: the knowledge gives them again in milliseconds."""
 
     def to_bytes(self) -> bytes:
         """A NumPy `.npz` archive that holds no pickle."""
@@ -37,6 +37,7 @@ class ModelVersion:
             "metafeatures": self.knowledge.metafeatures(names),
             "scores": self.knowledge.scores,
             "marks": np.concatenate([known.marks for known in datasets]),
+            "starter": np.array([known.starter for known in datasets]),
             "mark_counts": np.array([len(known.marks) for known in datasets]),
         }
         for metamodel, weights in self.weights.items():
@@ -60,7 +61,14 @@ class ModelVersion:
             dict(zip(header["metafeatures"], row, strict=True))
             for row in arrays["metafeatures"].tolist()
         )
-        rows = zip(header["datasets"], marks, described, arrays["scores"], strict=True)
+        rows = zip(
+            header["datasets"],
+            marks,
+            described,
+            arrays["scores"],
+            arrays["starter"].tolist(),
+            strict=True,
+        )
         datasets = tuple(Known(*identity, *figures) for identity, *figures in rows)
         weights: dict[str, Weights] = {}
         for key, array in arrays.items():

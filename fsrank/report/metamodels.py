@@ -9,6 +9,7 @@ from fsrank.metamodels.schemes import LEAVE_ONE_OUT, TEN_FOLD
 from fsrank.report import style
 from fsrank.report.page import render
 
+TITLE = "How well the metamodels rank pairs"
 _SCHEMES = {LEAVE_ONE_OUT: "Each study left out in turn", TEN_FOLD: "Ten folds, ten times"}
 _METRICS = {"spearman": "Spearman correlation (higher is better)", "plc": "PLC (lower is better)"}
 _LEVEL = 0.05
@@ -44,6 +45,7 @@ def metamodel_report(
     ]
     return render(
         "metamodels.html",
+        title=TITLE,
         protocol=protocol,
         datasets=evaluations["dataset"].n_unique(),
         best=summary.filter(scheme=LEAVE_ONE_OUT).row(0, named=True),

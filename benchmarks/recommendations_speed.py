@@ -1,0 +1,89 @@
+"""Time `fsrank recommend` as a whole command, and retraining on 93 and on 1,000 datasets.
+
+python benchmarks/recommendations_speed.py --protocol paper --cache SCORES
+"""
+
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import polars as pl
+from corpus import problems
+from starter import CORPORA, known, scores_parser
+
+from fsrank.evaluation.protocols import Protocol
+from fsrank.metamodels.knowledge import Known
+from fsrank.metamodels.training import train
+from fsrank.synthetic import planted
+
+
+def time_commands(protocol: Protocol) -> None:
+    data = planted(100, 2000, shift=1)
+    with TemporaryDirectory() as folder:
+        file = Path(folder) / "data.csv"
+        pl.DataFrame(data.X, data.features).with_columns(label=pl.Series(data.y)).write_csv(file)
+        command = [sys.executable, "-m", "fsrank", "recommend", str(file), "--home", folder]
+        for model in ("instant", "probe", "network"):
+            seconds = []
+            for _ in range(4):
+                start = time.perf_counter()
+                options = ["--protocol", protocol.name, "--model", model]
+                subprocess.run([*command, *options], check=True, capture_output=True)
+                seconds.append(time.perf_counter() - start)
+            print(f"recommend --model {model}: {np.median(seconds[1:]):.2f} s")
+
+
+def generated(real: list[Known], count: int) -> list[Known]:
+    """Noisy copies of real datasets, each a study of its own."""
+    generator = np.random.default_rng(0)
+    return [
+        replace(
+            source,
+            name=f"generated_{number}",
+            study=None,
+            fingerprint=str(number),
+            marks=generator.integers(2**32, size=len(source.marks), dtype=np.uint32),
+            metafeatures={
+                name: value * generator.uniform(0.95, 1)
+                for name, value in source.metafeatures.items()
+            },
+            scores=source.scores + generator.normal(0, 0.01, len(source.scores)),
+        )
+        for number, source in enumerate(real[index % len(real)] for index in range(count))
+    ]
+
+
+def time_training(protocol: Protocol, own: list[Known]) -> None:
+    start, cpu = time.perf_counter(), time.process_time()
+    datasets = len(train(protocol, own).training_set)
+    print(
+        f"retrain, {len(own)} own of {datasets} datasets: {time.perf_counter() - start:.1f} s "
+        f"({time.process_time() - cpu:.1f} s of CPU)",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = scores_parser(__doc__)
+    parser.add_argument("--generated", type=int, nargs="*", default=[1000], help="numbers of rows")
+    arguments = parser.parse_args()
+    protocol = arguments.protocol
+    time_commands(protocol)
+    real = [
+        known(problem, protocol, arguments.cache)
+        for corpus in CORPORA
+        for problem in problems(arguments.shared, corpus)
+    ]
+    # The run on 3 datasets also imports TensorFlow, LightGBM and Optuna.
+    for own in (*(generated(real, count) for count in (1, 3, 12)), real):
+        time_training(protocol, own)
+    for count in arguments.generated:
+        time_training(protocol, generated(real, count))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""Make the starter knowledge base that ships in fsrank/metamodels/data/.
+
+    python benchmarks/starter.py --protocol paper --cache SCORES
+
+Scoring takes nearly all the time. Each dataset's curves are kept in the cache folder, from which
+a second run, and benchmarks/recommendations.py, read them. Empty it if a protocol changes.
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from corpus import argument_parser, problems
+from rich.progress import track
+
+from fsrank.characterisation.describe import describe
+from fsrank.characterisation.marks import sample_marks
+from fsrank.evaluation.engine import cross_validate
+from fsrank.evaluation.protocols import Protocol, protocol_named
+from fsrank.evaluation.result import Evaluation
+from fsrank.metamodels.knowledge import KnowledgeBase, Known
+from fsrank.metamodels.registry import METAMODELS
+from fsrank.metamodels.starter import starter_path
+from fsrank.metamodels.version import ModelVersion
+from fsrank.problem import Problem
+
+CORPORA = ("paper", "extra")
+
+
+def scores_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argument_parser(description)
+    parser.add_argument("--protocol", type=protocol_named, default=protocol_named())
+    parser.add_argument("--cache", type=Path, required=True, help="a folder for the curves")
+    return parser
+
+
+def known(problem: Problem, protocol: Protocol, cache: Path) -> Known:
+    return Known.scored(
+        name=problem.name,
+        study=problem.study,
+        fingerprint=problem.fingerprint,
+        marks=sample_marks(problem.X),
+        metafeatures=describe(problem),
+        evaluation=evaluation(problem, protocol, cache),
+    )
+
+
+def evaluation(problem: Problem, protocol: Protocol, cache: Path) -> Evaluation:
+    path = cache / protocol.name / f"{problem.name}-{problem.fingerprint[:12]}.npz"
+    if not path.is_file():
+        scored = cross_validate(problem, protocol, range(protocol.repeats))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(path, sizes=scored.sizes, gmean=scored.curves["gmean"])
+    with np.load(path) as kept:
+        return Evaluation(protocol, 0, protocol.pairs, kept["sizes"], {"gmean": kept["gmean"]})
+
+
+def main() -> None:
+    arguments = scores_parser(__doc__).parse_args()
+    protocol = arguments.protocol
+    every_problem = [each for corpus in CORPORA for each in problems(arguments.shared, corpus)]
+    datasets = [known(each, protocol, arguments.cache) for each in track(every_problem, "Scoring")]
+    knowledge = KnowledgeBase(protocol, tuple(replace(each, starter=True) for each in datasets))
+    everything = [np.ones(len(knowledge), bool)]
+    weights = {
+        name: model.trained(knowledge, everything)[0]
+        for name, model in METAMODELS.items()
+        if model.slow
+    }
+    size = starter_path(protocol).write_bytes(ModelVersion(knowledge, weights).to_bytes())
+    print(f"{len(knowledge)} datasets, {len(set(knowledge.studies))} studies, {size:,} bytes")
+
+
+if __name__ == "__main__":
+    main()

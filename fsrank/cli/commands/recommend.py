@@ -1,0 +1,106 @@
+"""`fsrank recommend`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fsrank.cli import parameters
+from fsrank.cli.printing import print_json, print_table, progress_bar, say
+from fsrank.errors import listing
+from fsrank.options import InputOptions
+
+if TYPE_CHECKING:
+    from fsrank.metamodels.recommendation import Recommendation
+
+
+@parameters.with_input_options
+def recommend(
+    file: parameters.File,
+    options: InputOptions,
+    protocol: parameters.ProtocolName = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            help="probe (the default) or instant; or the paper's network, lambdarank, "
+            "lambdarank_tuned, knn, average_rank or random."
+        ),
+    ] = None,
+    probe_repeats: Annotated[
+        int | None,
+        typer.Option(min=0, help="How often the probe tries every pair; 0 answers at once."),
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, help="Pairs to print; --json gives all.")] = 12,
+    home: parameters.Home = None,
+    seed: parameters.Seed = 0,
+    threads: parameters.Threads = None,
+    json: parameters.Json = False,
+) -> None:
+    """Rank the selector and classifier pairs for a dataset, in seconds."""
+    from fsrank.api.recommend import model_version
+    from fsrank.cli.loading import load_problem
+    from fsrank.evaluation.protocols import protocol_named
+    from fsrank.metamodels.recommendation import chosen_model, recommend_pairs
+    from fsrank.store.layout import Layout
+
+    model = chosen_model(model, probe_repeats)
+    version = model_version(protocol_named(protocol), model, Layout.at(home).home)
+    problem = load_problem(file, options)
+    with progress_bar("Probing") as progress:
+        result = recommend_pairs(
+            problem, version, model, probe_repeats, seed=seed, threads=threads, progress=progress
+        )
+    if json:
+        print_json({"dataset": problem.name, **vars(result)})
+    else:
+        _print(problem.name, result, top)
+
+
+def _print(name: str, result: "Recommendation", top: int) -> None:
+    import polars as pl
+
+    ranking = result.ranking
+    selector, classifier = ranking["selector", "classifier"].row(0)
+    say(f"For {name}, start with selector {selector} and classifier {classifier}.", style="bold")
+    has_figures = not ranking["tied"].has_nulls()
+    if has_figures and (rivals := int(ranking["tied"].sum()) - 1):
+        say(f"{rivals} of the other {len(ranking) - 1} pairs cannot be told apart from it.")
+    say()
+    shown = ranking.head(top).select(
+        "rank",
+        "selector",
+        "classifier",
+        pl.col("n_features").alias("features"),
+        pl.col("expected_gap").round(3).alias("gap"),
+        pl.concat_list("gap_low", "gap_high")
+        .map_elements(_interval, pl.String)
+        .alias("90% interval"),
+        pl.col("tied")
+        .replace_strict({True: "yes", False: ""}, return_dtype=pl.String)
+        .alias("tied with 1"),
+    )
+    print_table(shown.select(column for column in shown if not column.has_nulls()))
+    if len(ranking) > top:
+        say(f"... and {len(ranking) - top} more pairs; see --top.")
+    if has_figures:
+        say("\nThe gap is how far a pair's Gmean is expected to fall short of the best pair's.")
+        say("It ranks pairs. For accuracy on new samples, run `fsrank analyze`.")
+    say()
+    source = pl.col("starter").replace_strict({True: "starter", False: "yours"})
+    similar = result.similar.select(
+        "dataset",
+        source.alias("from"),
+        "distance",
+        pl.concat_str("best_selector", "best_classifier", separator=" + ").alias("its best pair"),
+    )
+    print_table(similar, "Most similar datasets")
+    say(
+        f"\nMetamodel {result.model}, {result.protocol} protocol, learned from "
+        f"{result.learned_from} datasets ({result.own_datasets} of them yours)."
+    )
+    if result.left_out:
+        say(f"Not learned from, being of the same study: {listing(result.left_out)}.")
+
+
+def _interval(bounds: list[float | None]) -> str | None:
+    low, high = bounds
+    return None if low is None else f"{low:.3f} to {high:.3f}"

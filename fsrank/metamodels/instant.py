@@ -1,0 +1,143 @@
+"""The instant model: ridge regressions from a dataset's landmarks to its pairs' scores.
+
+Selector effects, classifier effects and interactions each have a regression of their own, from
+the same part of the landmarks' grid. That leaves few enough weights for under 100 datasets.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsrank.arrays import Floats
+from fsrank.characterisation.landmarks import BALANCED, PLAIN, Survey
+from fsrank.characterisation.signal import SIGNAL_NAMES
+from fsrank.evaluation.protocols import Protocol
+from fsrank.metamodels.base import Examples, Metamodel, Weights, fit_scaling, one_by_one, scaled
+from fsrank.metamodels.effects import projections, structured
+
+NAME = "instant"
+
+_PENALTY = 20.0
+_SIGNAL_WEIGHT = 0.15
+_LEAST_SPREAD = 0.005
+_USUAL_ERROR = 0.015
+_DATASETS_FOR_HALF_TRUST = 30
+"""With this many datasets, the residuals' own covariance counts as much as its structured form."""
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What is expected of a dataset's scores, less their mean, before any pair is run."""
+
+    mean: Floats
+    covariance: Floats
+    scale_doubt: float
+    """The standard deviation of the logarithm of the factor by which the errors' size is off."""
+    sampling_error: float
+
+
+def prior(weights: Weights, metafeatures: Floats) -> Prior:
+    row = metafeatures[None]
+    scale = np.exp(_scale_design(row) @ weights["scale"])[0]
+    return Prior(
+        mean=_predict(weights, row)[0],
+        covariance=scale**2 * weights["covariance"],
+        scale_doubt=float(weights["scale_doubt"]),
+        sampling_error=_sampling_error(row).item(),
+    )
+
+
+def traits(metafeatures: Floats) -> Floats:
+    """For comparing datasets: the signal metafeatures, and the landmarks' mean and spread."""
+    level, _, spread = _landmarks(metafeatures)
+    return np.hstack([metafeatures[:, : len(SIGNAL_NAMES)], level, np.log(spread)])
+
+
+def _survey(protocol: Protocol) -> Survey:
+    return BALANCED if protocol.balanced else PLAIN
+
+
+def _inputs(protocol: Protocol) -> tuple[str, ...]:
+    return (*SIGNAL_NAMES, *_survey(protocol).names)
+
+
+def _fit(examples: Examples) -> Weights:
+    protocol, survey = examples.protocol, _survey(examples.protocol)
+    scaling = fit_scaling(examples.metafeatures[:, : len(SIGNAL_NAMES)])
+    design = _design(scaling, examples.metafeatures)
+    targets = examples.scores - examples.scores.mean(axis=1, keepdims=True)
+    # Each dataset counts about equally, however far apart its pairs lie.
+    sizes = np.sqrt((design[:, :1] ** 2 + targets.var(axis=1, keepdims=True)) / 2)
+    design, targets = design / sizes, targets / sizes
+
+    parts = projections(len(protocol.selectors), len(protocol.classifiers))
+    landmark_parts = projections(len(survey.screens), len(survey.learners))
+    coefficients = np.zeros((design.shape[1], targets.shape[1]))
+    residuals = np.zeros_like(targets)
+    for part, landmark_part, weight in zip(parts, landmark_parts, (1, 1, 0), strict=True):
+        lens = np.diag(
+            [3, *[weight * _SIGNAL_WEIGHT] * len(SIGNAL_NAMES), *[0] * len(survey.names)]
+        )
+        lens[-len(survey.names) :, -len(survey.names) :] = landmark_part
+        fitted, left_out = _ridge(design @ lens, targets @ part, _PENALTY)
+        coefficients += lens @ fitted
+        residuals += left_out
+    errors = _fit_errors(residuals * sizes, examples.metafeatures, parts)
+    return scaling | errors | {"coefficients": coefficients}
+
+
+def _fit_errors(residuals: Floats, metafeatures: Floats, parts: Floats) -> Weights:
+    """How large a new dataset's errors will be, and how those of its pairs go together."""
+    sizes = np.hypot(residuals.std(axis=1, keepdims=True), _LEAST_SPREAD / 5)
+    scale, misses = _ridge(_scale_design(metafeatures), np.log(sizes / _USUAL_ERROR), 1.0)
+    shapes = residuals / sizes
+    covariance = (shapes.T @ shapes + parts.sum(axis=0)) / (len(shapes) + 1)
+    trust = len(shapes) / (len(shapes) + _DATASETS_FOR_HALF_TRUST)
+    covariance = trust * covariance + (1 - trust) * structured(covariance, parts)
+    return {
+        "scale": scale[:, 0],
+        "scale_doubt": np.sqrt((np.sum(misses**2) + 0.25) / (len(misses) + 1)),
+        "covariance": _USUAL_ERROR**2 * covariance,
+    }
+
+
+def _ridge(design: Floats, targets: Floats, penalty: float) -> tuple[Floats, Floats]:
+    """The coefficients, and each row's residual had it been left out of the fit."""
+    solver = np.linalg.solve(design.T @ design + penalty * np.eye(design.shape[1]), design.T)
+    coefficients = solver @ targets
+    leverage = np.einsum("ij,ji->i", design, solver)[:, None]
+    return coefficients, (targets - design @ coefficients) / (1 - leverage)
+
+
+def _landmarks(metafeatures: Floats) -> tuple[Floats, Floats, Floats]:
+    """The landmarks' mean, their differences from it, and the size of those differences."""
+    landmarks = metafeatures[:, len(SIGNAL_NAMES) :]
+    level = landmarks.mean(axis=1, keepdims=True)
+    return level, landmarks - level, landmarks.std(axis=1, keepdims=True) + _LEAST_SPREAD
+
+
+def _design(scaling: Weights, metafeatures: Floats) -> Floats:
+    """Where the landmarks lie close together so do the pairs, and every effect is small."""
+    _, differences, spread = _landmarks(metafeatures)
+    signal = scaled(scaling, metafeatures[:, : len(SIGNAL_NAMES)])
+    return np.hstack([spread, spread * signal, differences])
+
+
+def _scale_design(metafeatures: Floats) -> Floats:
+    """The errors grow with the landmarks' spread and noise, each relative to its usual size."""
+    spread, error = _landmarks(metafeatures)[2], _sampling_error(metafeatures)
+    return np.hstack([np.ones_like(spread), np.log(spread / 0.025), np.log(error / 0.05)])
+
+
+def _sampling_error(metafeatures: Floats) -> Floats:
+    """The binomial standard error of an accuracy at the landmarks' mean."""
+    level = _landmarks(metafeatures)[0]
+    samples = np.exp(metafeatures[:, [SIGNAL_NAMES.index("log_samples")]])
+    return np.sqrt(level * (1 - level) / samples) + _LEAST_SPREAD
+
+
+def _predict(weights: Weights, metafeatures: Floats) -> Floats:
+    return _design(weights, metafeatures) @ weights["coefficients"]
+
+
+INSTANT = Metamodel(NAME, _inputs, one_by_one(_fit), _predict)

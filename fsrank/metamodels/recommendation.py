@@ -1,0 +1,156 @@
+"""Rank the pairs for one problem, from other studies and, by default, from a short probe."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from fsrank.arrays import Floats, Mask
+from fsrank.characterisation.describe import describe
+from fsrank.characterisation.marks import sample_marks
+from fsrank.errors import InputError, look_up
+from fsrank.evaluation.protocols import Pair, Protocol
+from fsrank.evaluation.result import Evaluation
+from fsrank.metamodels import instant, probe
+from fsrank.metamodels.base import fit_scaling, scaled
+from fsrank.metamodels.belief import belief
+from fsrank.metamodels.knowledge import Identity, KnowledgeBase
+from fsrank.metamodels.measures import best_first
+from fsrank.metamodels.registry import METAMODELS
+from fsrank.metamodels.version import ModelVersion
+from fsrank.problem import Problem
+from fsrank.threads import Progress, serial_blas
+
+_SIMILAR = 5
+# A probe's repeats are none of those that `evaluate` runs, which is thus a fair check of it.
+_FIRST_REPEAT = 1_000_000
+_FIGURES = {
+    "expected_gap": pl.Float64,
+    "gap_low": pl.Float64,
+    "gap_high": pl.Float64,
+    "p_best": pl.Float64,
+    "tied": pl.Boolean,
+    "n_features": pl.Int64,
+    "repeats": pl.Int64,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Recommendation:
+    """The figures rank pairs. None of them estimates accuracy on new samples."""
+
+    ranking: pl.DataFrame
+    """A row a pair, best first. `gap_low` to `gap_high` is a 90% interval for its Gmean gap to
+    the best pair. The paper's metamodels give an order alone, and leave the figures null."""
+    similar: pl.DataFrame
+    """The known datasets that are most like this one, and the best pair on each."""
+    protocol: str
+    model: str
+    learned_from: int
+    own_datasets: int
+    """How many of the `learned_from` datasets are the lab's own."""
+    left_out: list[str]
+    """Known datasets of the same study, which were not learned from."""
+
+
+def chosen_model(model: str | None, probe_repeats: int | None) -> str:
+    """The metamodel that the two arguments name between them."""
+    if probe_repeats is not None and not (
+        isinstance(probe_repeats, int | np.integer) and probe_repeats >= 0
+    ):
+        raise InputError(f"The probe's repeats must be 0 or more, not {probe_repeats!r}.")
+    names = {name: name for name in (probe.NAME, *METAMODELS)}
+    name = look_up(names, probe.NAME if model is None else model, "metamodel")
+    if name != probe.NAME and probe_repeats:
+        raise InputError(f"The {name} metamodel runs no probe. Give a model or repeats, not both.")
+    return instant.NAME if name == probe.NAME and probe_repeats == 0 else name
+
+
+def recommend_pairs(
+    problem: Problem,
+    version: ModelVersion,
+    model: str | None = None,
+    probe_repeats: int | None = None,
+    *,
+    leave_out: Iterable[str] = (),
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Recommendation:
+    """The problem's own study is left out, as is that of any name or fingerprint in `leave_out`."""
+    model = chosen_model(model, probe_repeats)
+    knowledge, protocol = version.knowledge, version.knowledge.protocol
+    identity = Identity(problem.name, problem.study, problem.fingerprint, sample_marks(problem.X))
+    others = ~knowledge.same_study(identity, leave_out)
+    if not others.any():
+        raise InputError(
+            f"No dataset of another study has been scored under the {protocol.name} protocol. "
+            "Run `fsrank sync` on some first, or `fsrank evaluate` on this one."
+        )
+    metamodel = instant.INSTANT if model == probe.NAME else METAMODELS[model]
+    inputs = metamodel.inputs(protocol)
+    with serial_blas():
+        described = describe(problem, {*inputs, *instant.INSTANT.inputs(protocol)})
+        stored = version.weights.get(metamodel.name) if others.all() else None
+        weights = stored or metamodel.trained(knowledge, [others], threads)[0]
+        metafeatures = np.array([described[name] for name in inputs])
+        if model == probe.NAME:
+            prior = instant.prior(weights, metafeatures)
+            run = _runner(problem, protocol, seed, threads, progress)
+            findings = probe.probe(prior, protocol, run, probe.plan_for(protocol, probe_repeats))
+            believed = belief(prior, findings)
+            seen = {"n_features": findings.best_sizes(), "repeats": findings.ran.sum(axis=0)}
+            ranking = _ranking(protocol, believed.mean, believed.gaps() | seen)
+        elif model == instant.NAME:
+            believed = belief(instant.prior(weights, metafeatures))
+            ranking = _ranking(protocol, believed.mean, believed.gaps())
+        else:
+            ranking = _ranking(protocol, metamodel.predict(weights, metafeatures[None])[0], {})
+    learned_from = [known for known, kept in zip(knowledge.datasets, others, strict=True) if kept]
+    return Recommendation(
+        ranking=ranking,
+        similar=_similar(knowledge, others, described),
+        protocol=protocol.name,
+        model=model,
+        learned_from=len(learned_from),
+        own_datasets=sum(not known.starter for known in learned_from),
+        left_out=[knowledge.datasets[row].name for row in np.flatnonzero(~others)],
+    )
+
+
+def _runner(
+    problem: Problem, protocol: Protocol, seed: int, threads: int | None, progress: Progress | None
+) -> probe.Run:
+    from fsrank.evaluation.engine import cross_validate  # only a probe pays for importing numba
+
+    def run(repeats: range, pairs: list[Pair]) -> Evaluation:
+        fresh = range(_FIRST_REPEAT + repeats.start, _FIRST_REPEAT + repeats.stop)
+        return cross_validate(
+            problem, protocol, fresh, seed=seed, threads=threads, pairs=pairs, progress=progress
+        )
+
+    return run
+
+
+def _ranking(protocol: Protocol, merit: Floats, figures: dict) -> pl.DataFrame:
+    pairs = pl.DataFrame(protocol.pairs, schema=Pair._fields, orient="row").with_columns(
+        pl.lit(figures.get(name), dtype).alias(name) for name, dtype in _FIGURES.items()
+    )
+    return pairs[best_first(merit)].with_row_index("rank", 1).cast({"rank": pl.Int64})
+
+
+def _similar(knowledge: KnowledgeBase, others: Mask, described: dict[str, float]) -> pl.DataFrame:
+    """By the root mean square difference of the robustly scaled traits."""
+    names = instant.INSTANT.inputs(knowledge.protocol)
+    known = instant.traits(knowledge.metafeatures(names)[others])
+    this = instant.traits(np.array([[described[name] for name in names]]))
+    scaling = fit_scaling(known)
+    distances = np.sqrt(np.mean((scaled(scaling, known) - scaled(scaling, this)) ** 2, axis=1))
+    rows = []
+    for nearest in best_first(-distances)[:_SIMILAR]:
+        dataset = knowledge.datasets[np.flatnonzero(others)[nearest]]
+        best = knowledge.protocol.pairs[dataset.scores.argmax()]
+        rows.append((dataset.name, dataset.starter, float(distances[nearest]), *best))
+    schema = ["dataset", "starter", "distance", "best_selector", "best_classifier"]
+    return pl.DataFrame(rows, schema=schema, orient="row")

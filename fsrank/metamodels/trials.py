@@ -1,0 +1,72 @@
+"""Predict each dataset with metamodels that did not see its study."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from fsrank.arrays import Floats
+from fsrank.metamodels import instant, probe
+from fsrank.metamodels.base import Metamodel, Weights
+from fsrank.metamodels.baselines import RANDOM
+from fsrank.metamodels.belief import belief
+from fsrank.metamodels.knowledge import KnowledgeBase
+from fsrank.metamodels.schemes import held_out_rounds
+from fsrank.metamodels.tables import Trial
+from fsrank.metamodels.version import ModelVersion
+from fsrank.threads import serial_blas
+
+# One random order is a poor measure of chance: its mean Spearman over 59 datasets strays by 0.04.
+_RANDOM_ORDERS = 50
+
+Fits = list[list[Weights]]
+"""Rounds by datasets: the fit that held the dataset out."""
+
+
+def fit_and_try(
+    knowledge: KnowledgeBase,
+    evaluated: int,
+    metamodels: Iterable[Metamodel],
+    threads: int | None = None,
+) -> tuple[ModelVersion, list[Trial]]:
+    """Fit on all datasets, and try each of the first `evaluated` under each scheme."""
+    held_out, schemes = held_out_rounds(knowledge.studies, evaluated)
+    training_sets = [np.ones(len(knowledge), bool), *(~fold for fold in held_out)]
+    names = [known.name for known in knowledge.datasets[:evaluated]]
+    scores = knowledge.scores[:evaluated]
+    weights, trials = {}, []
+    with serial_blas():
+        for metamodel in metamodels:
+            whole, *by_fold = metamodel.trained(knowledge, training_sets, threads)
+            if metamodel.slow:
+                weights[metamodel.name] = whole
+            inputs = knowledge.metafeatures(metamodel.inputs(knowledge.protocol))[:evaluated]
+            for scheme, folds in schemes.items():
+                predicted = np.empty((len(folds), *scores.shape))
+                for fold in np.unique(folds):
+                    rounds, rows = np.nonzero(folds == fold)
+                    predicted[rounds, rows] = metamodel.predict(by_fold[fold], inputs[rows])
+                if metamodel is RANDOM:
+                    orders = np.random.default_rng(0).random((_RANDOM_ORDERS, *scores.shape))
+                    predicted = np.concatenate([predicted, orders])[:_RANDOM_ORDERS]
+                trials.append(Trial(metamodel.name, scheme, names, predicted, scores[None]))
+                if metamodel is instant.INSTANT:
+                    fits = [[by_fold[fold] for fold in each] for each in folds]
+                    trials += _probe_trial(knowledge, scheme, fits, inputs)
+    return ModelVersion(knowledge, weights), trials
+
+
+def _probe_trial(knowledge: KnowledgeBase, scheme: str, fits: Fits, inputs: Floats) -> list[Trial]:
+    """One trial, on the datasets with repeats both to probe and to check against; or none."""
+    stored = {
+        row: known.evaluation
+        for row, known in enumerate(knowledge.datasets[: len(inputs)])
+        if known.evaluation is not None and known.evaluation.repeats > 1
+    }
+    predicted, scores = np.empty((2, len(fits), len(stored), len(knowledge.protocol.pairs)))
+    for number, weights in enumerate(fits):
+        for place, (row, evaluation) in enumerate(stored.items()):
+            prior = instant.prior(weights[row], inputs[row])
+            findings, scores[number, place] = probe.replay(prior, evaluation, start=number)
+            predicted[number, place] = belief(prior, findings).mean
+    names = [knowledge.datasets[row].name for row in stored]
+    return [Trial(probe.NAME, scheme, names, predicted, scores)] if stored else []
