@@ -5,14 +5,17 @@ from typing import Any
 
 # Each name is imported on first use, so that `import fsrank` loads no numerical library.
 _HOMES = {
-    "AutoClassifier": "analysis.auto",
+    "AutoClassifier": "api.auto",
     "Boruta": "api.boruta",
+    "DataWarning": "errors",
     "Dataset": "dataset",
     "FsrankError": "errors",
     "InputError": "errors",
+    "analyze": "api.analyze",
     "evaluate": "api.evaluate",
     "key_features": "api.key_features",
     "metafeatures": "api.metafeatures",
+    "predict": "api.predict",
     "read": "api.read",
     "recommend": "api.recommend",
 }

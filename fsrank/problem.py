@@ -32,6 +32,7 @@ class Problem:
     batches: Texts | None = None
     study: str | None = None
     name: str = "dataset"
+    subjects: frozenset[str] = frozenset()
     notes: tuple[str, ...] = ()
 
     @property
@@ -55,36 +56,44 @@ class Problem:
         return digest.hexdigest()
 
     def subset(self, rows: Integers) -> "Problem":
-        """The same problem on some of its samples, such as a training fold."""
+        """The same problem on some of its samples, and on the classes that those have."""
+        present, y = np.unique(self.y[rows], return_inverse=True)
         return replace(
             self,
             X=self.X[rows],
-            y=self.y[rows],
-            groups=self.groups[rows],
+            y=y,
+            groups=_numbered_by_first_appearance(self.groups[rows]),
+            classes=[self.classes[label] for label in present],
             samples=[self.samples[row] for row in rows],
             batches=None if self.batches is None else self.batches[rows],
         )
+
+    def with_features(self, columns: Integers) -> "Problem":
+        names = [self.features[column] for column in columns]
+        return replace(self, X=self.X.take(columns, axis=1), features=names)
 
 
 def prepare(data: Dataset) -> Problem:
     """Leave out what cannot be cross-validated, say so in `notes`, and refuse what is unusable."""
     if data.y is None:
         raise InputError(
-            f"{data.name} has no labels. Name the column or row that holds the classes with "
+            data.source.label_help
+            or f"{data.name} has no labels. Name the column or row that holds the classes with "
             "--label, or give a sample sheet with --sheet."
         )
-    _check_values(data)
+    labels, data = data.y, replace(data, X=np.ascontiguousarray(data.X, dtype=np.float64))
+    check_values(data)
     groups, notes = sample_groups(data.X, data.subjects)
-    usable, reasons = _usable_samples(data, data.y, groups)
-    classes, y = np.unique(data.y[usable].astype(str), return_inverse=True)
+    usable, reasons = _usable_samples(data, labels, groups)
+    classes, y = np.unique(labels[usable].astype(str), return_inverse=True)
     if len(classes) < 2:
-        found = Counter(label for label in data.y if label is not None)
+        found = Counter(label for label in labels if label is not None)
         raise InputError(
             f"fsrank needs two or more classes, each with at least {SMALLEST_CLASS} samples from "
             f"two or more subjects. Classes in {data.name}: "
             f"{listing(f'{name} ({count})' for name, count in found.most_common()) or 'none'}."
         )
-    X = np.ascontiguousarray(data.X if usable.all() else data.X[usable], dtype=np.float64)
+    X = data.X if usable.all() else data.X[usable]
     return Problem(
         X=X,
         y=y,
@@ -96,6 +105,7 @@ def prepare(data: Dataset) -> Problem:
         batches=None if data.batches is None else data.batches[usable],
         study=data.options.study,
         name=data.name,
+        subjects=frozenset([] if data.subjects is None else data.subjects[usable]) - {None},
         notes=(*data.notes, *reasons, *notes),
     )
 
@@ -144,7 +154,7 @@ def _numbered_by_first_appearance(values: Integers) -> Integers:
     return np.argsort(np.argsort(first))[inverse]
 
 
-def _check_values(data: Dataset) -> None:
+def check_values(data: Dataset) -> None:
     if data.X.shape[1] == 0:
         raise InputError(f"{data.name} has no features: no column of numbers was found.")
     for sample, values in zip(data.samples, data.X, strict=True):

@@ -13,7 +13,8 @@ from fsrank.dataset import Dataset
 from fsrank.errors import InputError
 from fsrank.preprocessing.kinds import kind_of
 from fsrank.problem import Problem, sample_groups
-from fsrank.readers.arrays import as_texts, check_indexes
+from fsrank.readers.arrays import _check_indexes as check_indexes
+from fsrank.readers.arrays import as_texts
 
 _CHECKS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 
@@ -22,9 +23,9 @@ def fitting_problem(
     estimator: Any, X: Any, y: Any, subjects: Any, kind: str | None = None
 ) -> tuple[Problem, NDArray[Any]]:
     """The problem, and the classes as the caller gave them. No class is too small to stay."""
-    names = None
+    names, study = None, None
     if isinstance(X, Dataset):
-        names, kind = X.features, kind or X.options.kind
+        names, kind, study = X.features, kind or X.options.kind, X.options.study
         subjects, y = (X.subjects if subjects is None else subjects), (X.y if y is None else y)
         X = X.X
     check_indexes({"X": X, "y": y, "subjects": subjects})
@@ -45,6 +46,8 @@ def fitting_problem(
         samples=[str(row) for row in range(len(X))],
         features=list(default_names if names is None else names),
         kind=kind_of(X, kind),
+        study=study,
+        subjects=frozenset([] if texts is None else texts) - {None},
     )
     return problem, classes
 

@@ -51,7 +51,8 @@ class Member:
         values = X.take(self.columns, axis=1)
         if self.recipe.on_ranks:
             values = quantiles(values, self.knots)
-        return self.model.scores(self.scaling(values))[0]
+        # In double precision, rounding does not depend on how many samples come together.
+        return self.model.scores(self.scaling(values).astype(np.float64))[0]
 
 
 def fit_members(training: Training, recipes: Sequence[Recipe]) -> list[Member]:

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from fsrank.analysis.estimators import fitting_problem, seed_from
 from fsrank.arrays import Floats, Mask
 from fsrank.errors import InputError, look_up
-from fsrank.evaluation.folds import Split, prepare_fold, seed_for
+from fsrank.evaluation.folds import prepare_all, seed_for
 from fsrank.forest.growing import Cases
 from fsrank.preprocessing.kinds import Kind
 from fsrank.selectors.boruta import IMPORTANCES, BorutaSettings, run_boruta
@@ -63,10 +63,9 @@ class Boruta(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None, subjects: Any = None) -> Self:
         """Samples of one of the `subjects` enter or leave a tree's bootstrap sample together."""
         settings = self._settings()
-        problem, _ = fitting_problem(self, X, y, subjects)
+        problem, _ = fitting_problem(self, X, y, subjects, Kind.LOG)
         seed = seed_for(problem, "boruta", seed_from(self.random_state))
-        everything = np.arange(len(problem.y))
-        training = prepare_fold(problem, Split(everything, everything[:0], seed), Kind.LOG).training
+        training = prepare_all(problem, seed).training
         if self.estimator is None:
             cases = Cases(training.ranked().ranks, training.y, training.groups)
             verdict = run_boruta(cases, settings, training.rng("boruta"))

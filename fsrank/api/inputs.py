@@ -1,6 +1,7 @@
 """From what a Python caller passes to a `Problem`."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -14,18 +15,23 @@ def as_problem(
     X: Any, y: Any = None, subjects: Any = None, kind: str | None = None, study: str | None = None
 ) -> Problem:
     """Take a `Dataset`, or a matrix and its labels, and warn of whatever is left out."""
-    if not isinstance(X, Dataset):
-        data = from_arrays(X, y, subjects)
-    elif y is not None:
-        raise InputError("Pass either a dataset, or X and y, not both.")
-    elif subjects is not None:
-        data = replace(X, subjects=as_texts(subjects, "subjects", len(X.X)))
-    else:
-        data = X
+    data = as_dataset(X, y, subjects)
     stated = replace(
         data.options, kind=kind or data.options.kind, study=study or data.options.study
     )
     problem = prepare(replace(data, options=stated))
-    for note in problem.notes:
-        warnings.warn(note, DataWarning, stacklevel=3)
+    warn_of(problem.notes, stacklevel=4)
     return problem
+
+
+def as_dataset(X: Any, y: Any, subjects: Any) -> Dataset:
+    if not isinstance(X, Dataset):
+        return from_arrays(X, y, subjects)
+    if y is not None:
+        raise InputError("Pass either a dataset, or X and y, not both.")
+    return X if subjects is None else replace(X, subjects=as_texts(subjects, "subjects", len(X.X)))
+
+
+def warn_of(notes: Iterable[str], stacklevel: int = 3) -> None:
+    for note in notes:
+        warnings.warn(note, DataWarning, stacklevel=stacklevel)

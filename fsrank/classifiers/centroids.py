@@ -18,7 +18,7 @@ def centroids(training: Training, sizes: Integers) -> LinearModel:
     )
     overall = class_sizes @ means / n_samples
     within = np.sqrt(training.scatter()[1] / max(n_samples - len(class_sizes), 1))
-    error_factors = np.sqrt(1 / class_sizes - 1 / n_samples)[:, None]
+    error_factors = np.sqrt(np.maximum(1 / class_sizes - 1 / n_samples, 1e-12))[:, None]
     weights = np.zeros((len(sizes), *means.shape), np.float32)
     intercepts = np.tile(np.log(training.priors()), (len(sizes), 1))
     for index, size in enumerate(sizes):

@@ -25,14 +25,17 @@ class Estimate:
     gmean: float
     recalls: tuple[float, ...]
 
+    def __str__(self) -> str:
+        return f"{self.balanced_accuracy:.0%} (90% interval {self.low:.0%} to {self.high:.0%})"
+
 
 def estimate(y: Integers, groups: Integers, predicted: Integers) -> Estimate:
-    """`predicted` is repeats by samples. Repeats steady the figure, but never narrow the interval."""
+    """`predicted` is repeats by samples. Repeats steady the figure, but do not narrow its range."""
     by_class = recalls(y, predicted).mean(axis=0)
     balanced = float(by_class.mean())
     return Estimate(
         balanced,
-        *_wilson(balanced, effective_subjects(y, groups) / _VARIANCE_FROM_TRAINING),
+        *interval(balanced, y, groups),
         chance=1 / len(by_class),
         accuracy=float((predicted == y).mean()),
         gmean=float(gmean(y, predicted).mean()),
@@ -51,8 +54,9 @@ def outer_repeats(n_samples: int) -> int:
     return min(max(round(150 / n_samples), 2), 4)
 
 
-def _wilson(share: float, n: float) -> tuple[float, float]:
-    pull = _Z_90**2 / n
+def interval(share: float, y: Integers, groups: Integers) -> tuple[float, float]:
+    """Wilson's 90% interval for a mean of class recalls, with the subject as its unit."""
+    pull = _Z_90**2 * _VARIANCE_FROM_TRAINING / effective_subjects(y, groups)
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return min(share, max(0.0, float(centre - reach))), max(share, min(1.0, float(centre + reach)))

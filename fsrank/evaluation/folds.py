@@ -105,16 +105,22 @@ class Fold:
         return widened
 
 
-def prepare_all(problem: Problem, seed: Seed) -> Fold:
+def no_split(problem: Problem, seed: Seed) -> Split:
     """Every sample for training, and none for testing."""
     everything = np.arange(len(problem.y))
-    return prepare_fold(problem, Split(everything, everything[:0], seed), problem.kind)
+    return Split(everything, everything[:0], seed)
+
+
+def prepare_all(problem: Problem, seed: Seed) -> Fold:
+    return prepare_fold(problem, no_split(problem, seed), problem.kind)
 
 
 def prepare_fold(problem: Problem, split: Split, kind: Kind, balanced: bool = True) -> Fold:
     classes, y = np.unique(problem.y[split.train], return_inverse=True)
     groups = np.unique(problem.groups[split.train], return_inverse=True)[1]
-    preprocessor, X = fit_preprocessor(problem.X[split.train], y, kind, problem.has_gaps)
+    # What is fitted on all samples goes on to meet new ones, which may have gaps of their own.
+    may_have_gaps = problem.has_gaps or not len(split.test)
+    preprocessor, X = fit_preprocessor(problem.X[split.train], y, kind, may_have_gaps)
     training = Training(X, y, groups, split.seed, balanced, preprocessor.scaling.unit)
     X_test = preprocessor(problem.X[split.test])
     return Fold(training, X_test, preprocessor, classes, problem.n_classes)

@@ -30,9 +30,11 @@ class SignalTest:
     def finds_signal(self, nested: float, chance: float) -> bool:
         return self.p_value <= ALPHA and nested > chance
 
-    @property
-    def no_signal_message(self) -> str:
-        return f"no signal detected in {self.n_subjects} subjects"
+    def verdict(self, signal: bool) -> str:
+        found = "signal" if signal else "no signal"
+        return (
+            f"{found} detected in {self.n_subjects} subjects (permutation p = {self.p_value:.2g})"
+        )
 
 
 def signal_test(problem: Problem, seed: int = 0, threads: int | None = None) -> SignalTest:

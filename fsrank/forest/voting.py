@@ -26,6 +26,18 @@ class Forest:
         _vote(self.roots, self.feature, self.threshold, self.child, X, votes)
         return votes / len(self.roots)
 
+    def is_sound(self, n_features: int, n_classes: int) -> bool:
+        """Whether every walk stays within the arrays, and ends."""
+        n_nodes, is_leaf = len(self.feature), self.feature == LEAF
+        first = np.where(is_leaf, 0, np.arange(n_nodes) + 1)
+        end = np.where(is_leaf, n_classes, n_nodes - 1)
+        return bool(
+            self.threshold.shape == self.child.shape == (n_nodes,)
+            and np.all((self.roots >= 0) & (self.roots < n_nodes))
+            and np.all((self.feature >= LEAF) & (self.feature < n_features))
+            and np.all((self.child >= first) & (self.child < end))
+        )
+
 
 def fit_forest(
     ranked: Ranked, y: Integers, settings: ForestSettings, rng: np.random.Generator

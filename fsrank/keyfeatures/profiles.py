@@ -1,4 +1,4 @@
-"""What a biologist asks of a key feature: where it is high, where it is seen, what could replace it."""
+"""Where a key feature is high, where it is detected, and what could stand in for it."""
 
 import numpy as np
 import polars as pl

@@ -1,6 +1,6 @@
 """What a search for key features found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -22,6 +22,7 @@ class Evidence:
     """Iterations by the shadows' least, mean and greatest importance."""
     values: Floats
     """Samples by key features, standardised, in the order of `by_class`."""
+    labels: list[str]
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class KeyFeatures:
     settings: Settings
     evidence: Evidence
 
+    def without_signal(self) -> "KeyFeatures":
+        accuracy = self.accuracy.with_columns(n_features=pl.lit(0, pl.Int64))
+        empty = {"features": self.features.clear(), "by_class": self.by_class.clear()}
+        return replace(self, signal=False, accuracy=accuracy, **empty)  # type: ignore[arg-type]
+
     @property
     def p_value(self) -> float:
         return self.test.p_value
@@ -53,9 +59,7 @@ class KeyFeatures:
 
     @property
     def headline(self) -> str:
-        if not self.signal:
-            return f"{self.test.no_signal_message} (permutation p = {self.p_value:.3g})"
-        return f"signal detected in {self.test.n_subjects} subjects (permutation p = {self.p_value:.3g})"
+        return self.test.verdict(self.signal)
 
     @property
     def notes(self) -> list[str]:

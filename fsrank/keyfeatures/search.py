@@ -66,9 +66,9 @@ def find_key_features(
     ]
     figures = _other_accuracies(problem, fold, selection, settings, threads)
     figures["stability"] = np.array([stability_index(each, len(outer)) for each in shares])
-    tables = Tables(problem, fold, selection, signal)
-    return KeyFeatures(
-        signal=signal,
+    tables = Tables(problem, fold, selection)
+    found = KeyFeatures(
+        signal=True,
         test=test,
         features=tables.features(shares),
         by_class=profiles.by_class(problem, fold, tables.chosen),
@@ -80,6 +80,7 @@ def find_key_features(
         settings=settings,
         evidence=tables.evidence(),
     )
+    return found if signal else found.without_signal()
 
 
 def _run_outer_fold(problem: Problem, settings: Settings, split: Split) -> _Outcome:

@@ -29,12 +29,10 @@ class Tables:
     problem: Problem
     fold: Fold
     selection: Selection
-    signal: bool
 
     @property
     def sets(self) -> list[Integers]:
-        end = None if self.signal else 0
-        return [wrapped.features[:end] for wrapped in self.selection.wrapped.values()]
+        return [wrapped.features for wrapped in self.selection.wrapped.values()]
 
     @property
     def chosen(self) -> Integers:
@@ -106,4 +104,5 @@ class Tables:
             importances=verdict.history(candidates),
             shadows=verdict.shadow_history(),
             values=self.fold.training.columns(self.chosen).standardised().X,
+            labels=[self.problem.classes[label] for label in self.problem.y],
         )

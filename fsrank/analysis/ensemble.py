@@ -1,0 +1,157 @@
+"""Average a few strong and different models, each calibrated and weighted by a short probe."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from fsrank.analysis.members import Member, Recipe, fit_members
+from fsrank.analysis.panel import on_panel
+from fsrank.arrays import Floats, Integers
+from fsrank.classifiers.model import log_probabilities
+from fsrank.errors import InputError
+from fsrank.evaluation.folds import Split, no_split, pooled, prepare_fold, repeated_splits, seed_for
+from fsrank.metamodels.recommendation import recommend_pairs
+from fsrank.metamodels.version import ModelVersion
+from fsrank.preprocessing.pipeline import Preprocessor
+from fsrank.problem import Problem
+from fsrank.threads import parallel_map
+
+# No one of these is best everywhere, and they err on different samples.
+_CORE = (
+    Recipe("none", "forest"),
+    Recipe("none", "logistic"),
+    Recipe("forest", "logistic", on_ranks=True, weighted=True),
+    Recipe("forest", "logistic", 50, on_ranks=True),
+    Recipe("forest", "forest", 200),
+    Recipe("elastic_net", "logistic", 50),
+    Recipe("relieff", "logistic", 50),
+)
+_ON_A_PANEL = (
+    Recipe("none", "forest"),
+    Recipe("none", "logistic"),
+    Recipe("none", "logistic", on_ranks=True),
+    Recipe("none", "lda"),
+)
+_RECOMMENDED = 2
+# A model file holds linear models and forests, and so no training sample.
+_STORABLE = ("logistic", "svm", "lda", "centroids", "forest")
+_FEWEST_SUBJECTS = 10
+_SHARPNESSES = np.geomspace(0.01, 10, 31)
+_LEAST_WEIGHT = 0.02
+
+
+@dataclass(frozen=True)
+class EnsembleSettings:
+    knowledge: ModelVersion
+    seed: int = 0
+    max_features: int | None = None
+    leave_out: tuple[str, ...] = ()
+    """Further studies, names or fingerprints that the recommendation may not learn from."""
+
+    def __post_init__(self) -> None:
+        most = self.max_features
+        if most is not None and not (isinstance(most, int | np.integer) and most >= 1):
+            raise InputError(f"max_features must be a whole number from 1 up, not {most!r}.")
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """Its probabilities are those of a population in which all classes are equally common."""
+
+    preprocessor: Preprocessor
+    members: tuple[Member, ...]
+    sharpnesses: Floats
+    weights: Floats
+
+    def probabilities(self, X: Floats) -> Floats:
+        prepared = self.preprocessor(X)
+        scores = np.stack([member.scores(prepared) for member in self.members], axis=-2)
+        return _average(scores, self.sharpnesses, self.weights)
+
+    def description(self) -> pl.DataFrame:
+        names = [str(member.recipe) for member in self.members]
+        return pl.DataFrame({"model": names, "weight": self.weights}).sort(
+            "weight", descending=True
+        )
+
+
+@dataclass(frozen=True)
+class Fitted:
+    ensemble: Ensemble
+    columns: Integers
+    """The features that the ensemble takes."""
+    held_out: Floats
+    """Repeats by samples by classes: the probe's probabilities. No repeats if there was none."""
+
+
+def fit_ensemble(
+    problem: Problem, settings: EnsembleSettings, threads: int | None = None
+) -> Fitted:
+    seed, n_samples = seed_for(problem, "ensemble", settings.seed), len(problem.y)
+    has_panel = (settings.max_features or np.inf) < problem.X.shape[1]
+    can_probe = problem.n_subjects >= _FEWEST_SUBJECTS
+    recipes = (
+        _ON_A_PANEL if has_panel else _CORE + (_recommended(problem, settings) if can_probe else ())
+    )
+    repeats = (1 if n_samples >= 50 else 2) if can_probe else 0
+    folds = repeated_splits(problem.y, problem.groups, repeats, seed)
+    run = partial(_fit_and_score, problem, recipes, settings.max_features)
+    (preprocessor, members, columns, _), *probed = parallel_map(
+        run, [no_split(problem, seed), *folds], threads
+    )
+    sharpnesses, weights = np.ones(len(recipes)), np.full(len(recipes), 1 / len(recipes))
+    scores = np.empty((0, n_samples, len(recipes), problem.n_classes))
+    if probed:
+        scores = pooled([each[-1] for each in probed], folds, n_samples)
+        sharpnesses, losses = _calibrate(problem.y, scores)
+        # The probe is noisy, so it shifts weight only as fast as the evidence grows.
+        weights = np.exp(-np.sqrt(problem.n_subjects) * (losses - losses.min()))
+    kept = np.flatnonzero(weights >= _LEAST_WEIGHT * weights.sum())
+    sharpnesses, weights = sharpnesses[kept], weights[kept] / weights[kept].sum()
+    ensemble = Ensemble(preprocessor, tuple(members[i] for i in kept), sharpnesses, weights)
+    return Fitted(ensemble, columns, _average(scores[:, :, kept], sharpnesses, weights))
+
+
+def _recommended(problem: Problem, settings: EnsembleSettings) -> tuple[Recipe, ...]:
+    """The best pairs of the instant recommendation that differ from the core and each other."""
+    recommendation = recommend_pairs(
+        problem, settings.knowledge, "instant", leave_out=settings.leave_out
+    )
+    chosen: list[Recipe] = []
+    for selector, classifier in recommendation.ranking.select("selector", "classifier").rows():
+        is_new = all((r.selector, r.classifier) != (selector, classifier) for r in _CORE)
+        differs = all(r.selector != selector and r.classifier != classifier for r in chosen)
+        if is_new and differs and classifier in _STORABLE:
+            chosen.append(Recipe(selector, classifier, None if selector == "none" else 50))
+    return tuple(chosen[:_RECOMMENDED])
+
+
+def _fit_and_score(
+    problem: Problem, recipes: tuple[Recipe, ...], max_features: int | None, split: Split
+) -> tuple[Preprocessor, list[Member], Integers, Floats]:
+    problem, columns = on_panel(problem, split, max_features)
+    fold = prepare_fold(problem, split, problem.kind)
+    members = fit_members(fold.training, recipes)
+    scores = np.stack([member.scores(fold.X_test) for member in members], axis=1)
+    return fold.preprocessor, members, columns, fold.for_all_classes(scores)
+
+
+def _calibrate(y: Integers, scores: Floats) -> tuple[Floats, Floats]:
+    """For each member, the factor on its scores with the least balanced log loss, and that loss.
+
+    As in Platt's method the targets are softened, or classes that separate would give certainty.
+    """
+    n_classes, doubt = scores.shape[-1], 1 / (len(y) + 2)
+    targets = (1 - doubt) * np.eye(n_classes)[y] + doubt / n_classes
+    targets /= n_classes * np.bincount(y)[y, None] * len(scores)
+    losses = np.array(
+        [-np.einsum("sc,rsmc->m", targets, log_probabilities(scores * s)) for s in _SHARPNESSES]
+    )
+    return _SHARPNESSES[losses.argmin(axis=0)], losses.min(axis=0)
+
+
+def _average(scores: Floats, sharpnesses: Floats, weights: Floats) -> Floats:
+    probabilities = np.exp(log_probabilities(scores * sharpnesses[:, None]))
+    return (probabilities * weights[:, None]).sum(axis=-2)

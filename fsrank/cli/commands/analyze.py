@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fsrank.cli.parameters import File, Force, Home, Json, Seed, Threads, with_input_options
+from fsrank.cli.printing import print_json, progress_bar, say
+from fsrank.options import InputOptions
+
+
+@with_input_options
+def analyze(
+    file: File,
+    options: InputOptions,
+    out: Annotated[Path, typer.Option(help="The folder for the report, tables and model.")],
+    positive: Annotated[str | None, typer.Option(help="The class to give sensitivity for.")] = None,
+    specificity: Annotated[float, typer.Option(help="The specificity to give it at.")] = 0.9,
+    max_features: Annotated[
+        int | None, typer.Option(min=1, help="The most features that the model may need.")
+    ] = None,
+    force: Force = False,
+    home: Home = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """The whole answer for one file: a report, tables, figures, and a model to keep."""
+    from fsrank.analysis.whole import AnalysisSettings, analyse
+    from fsrank.api.analyze import ensemble_settings
+    from fsrank.cli.loading import load_problem
+    from fsrank.report import analysis as report
+    from fsrank.report.wording import answers
+    from fsrank.store.layout import Layout
+
+    ensemble = ensemble_settings(seed, max_features, Layout.at(home).home)
+    settings = AnalysisSettings(ensemble, positive, specificity, threads)
+    problem = load_problem(file, options)
+    report.check_folder(out, force)
+    analysis = analyse(problem, settings, progress_bar)
+    with progress_bar("Writing the report"):
+        report.write_analysis(analysis, out, force)
+    if json:
+        tables = report.tables(analysis)
+        del tables["held_out_predictions"]
+        verdict = {"signal": analysis.signal, "p_value": analysis.key_features.p_value}
+        paths = {"report": out / report.REPORT, "model": out / report.MODEL}
+        about = {"dataset": problem.name, "answers": answers(analysis), "notes": problem.notes}
+        print_json(about | verdict | paths | tables)
+        return
+    for question, answer in answers(analysis).items():
+        say(question, style="bold")
+        say(f"{answer}\n")
+    say(f"Report: {out / report.REPORT}\nModel:  {out / report.MODEL}")

@@ -1,0 +1,62 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fsrank.cli.parameters import File, Json, with_input_options
+from fsrank.cli.printing import print_json, print_notes, print_table, remark, say
+from fsrank.errors import InputError
+from fsrank.options import InputOptions
+
+if TYPE_CHECKING:
+    from fsrank.analysis.predicting import Validation
+
+
+@with_input_options
+def predict(
+    model: Annotated[Path, typer.Argument(help="A model.fsrank, from `fsrank analyze`.")],
+    file: File,
+    options: InputOptions,
+    out: Annotated[Path | None, typer.Option(help="A CSV file for the predictions.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace that file.")] = False,
+    json: Json = False,
+) -> None:
+    """Apply a saved model to new samples; with labels, validate it on them."""
+    from fsrank.analysis.model import load_model
+    from fsrank.analysis.predicting import apply_model
+    from fsrank.readers.files import read_file
+    from fsrank.report.spreadsheet import spreadsheet_safe
+
+    if out and out.exists() and not force:
+        raise InputError(f"{out} exists. Choose another --out, or add --force to replace it.")
+    saved = load_model(model)
+    data = read_file(file, options, need_labels=False, known_features=saved.features)
+    result = apply_model(saved, data)
+    notes = [*data.notes, *result.notes]
+    print_notes(notes)
+    if out:
+        spreadsheet_safe(result.predictions).write_csv(out)
+        remark(f"Wrote {out}")
+    if json:
+        validation = result.validation and asdict(result.validation)
+        print_json(vars(result) | {"validation": validation, "notes": notes})
+        return
+    if not out:
+        print_table(result.predictions)
+    if result.validation:
+        _print(result.validation)
+    elif data.y is not None:
+        say("\nNo validation: no labelled sample is new to the model.")
+
+
+def _print(validation: "Validation") -> None:
+    estimate = validation.estimate
+    say(
+        f"\nValidation on {validation.n_samples} new samples from {validation.n_subjects} subjects",
+        "bold",
+    )
+    say(f"Balanced accuracy {estimate}, where guessing gives {estimate.chance:.0%}.")
+    say("Recall: " + ", ".join(f"{name} {each:.0%}" for name, each in validation.recalls.items()))
+    if validation.auc is not None:
+        say(f"AUC: {validation.auc:.2f}")
