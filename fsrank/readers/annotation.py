@@ -18,6 +18,7 @@ from fsrank.readers.layout import is_whole
 from fsrank.readers.table import Axis, Table
 
 _ID_THEN_NAME = re.compile(r"[^_]+_[^_].*[A-Za-z]{3}")
+_EDGE = 50
 _OF_SAMPLES = {
     names.LABEL: "classes or groups",
     names.SUBJECT: "subjects",
@@ -63,9 +64,7 @@ def _set_aside_by_name(table: Table, known: set[str]) -> None:
             table.leave_out(column, "a summary")
     for pattern, reason in _OF_SAMPLES.items():
         for column in _kept(columns, columns.named(pattern)):
-            # Y is yttrium and tyrosine too, and NO is nitric oxide.
-            is_short = len(columns.name(column)) <= 2
-            if columns.name(column) not in known and (not is_short or _are_codes(table, column)):
+            if columns.name(column) not in known and _describes_samples(table, column):
                 table.set_aside(column, reason)
     for column in _marked_by_underscore(table):
         if columns.name(column).startswith("__"):
@@ -99,10 +98,15 @@ def _marked_by_underscore(table: Table) -> list[int]:
     ]
 
 
-def _are_codes(table: Table, column: int) -> bool:
+def _describes_samples(table: Table, column: int) -> bool:
+    """Y is yttrium too, NO nitric oxide, and gnd a gene: a short name needs more to go on."""
+    name, kept = table.columns.name(column), table.columns.kept
+    is_at_edge = min(kept[:column].sum(), kept[column:].sum()) <= _EDGE
     numbers = table.numbers(column)
-    is_id = names.name_key(table.columns.name(column)) == "id"
-    return is_id or (is_whole(numbers) and len(np.unique(numbers)) <= max(2, len(numbers) // 2))
+    are_codes = is_whole(numbers) and len(np.unique(numbers)) <= max(2, len(numbers) // 2)
+    if len(name) <= 3 and name.lower() not in ("id", "idx"):
+        return is_at_edge and are_codes
+    return is_at_edge or are_codes
 
 
 def _drop(table: Table, name: str) -> None:

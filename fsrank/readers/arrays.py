@@ -76,9 +76,8 @@ def _as_matrix(X: Any) -> Floats:
         X = X.toarray()
     elif np.ma.isMaskedArray(X):
         X = X.astype(np.float64).filled(np.nan)
-    elif hasattr(X, "schema"):
-        if other := [name for name, kind in X.schema.items() if not _holds_numbers(kind)]:
-            raise InputError(f"X must hold numbers only. Drop these columns: {listing(other)}.")
+    elif hasattr(X, "collect_schema"):
+        _check_polars_types(X.collect_schema())
     try:
         array = np.asarray(X.to_numpy() if hasattr(X, "to_numpy") else X)
     except ValueError:
@@ -98,8 +97,13 @@ def _as_matrix(X: Any) -> Floats:
     return np.column_stack([_numbers(*each) for each in zip(array.T, names, strict=True)])
 
 
-def _holds_numbers(polars_type: Any) -> bool:
-    return polars_type.is_numeric() or str(polars_type) in ("Boolean", "Null")
+def _check_polars_types(schema: Any) -> None:
+    if other := [
+        name
+        for name, kind in schema.items()
+        if not (kind.is_numeric() or str(kind) in ("Boolean", "Null"))
+    ]:
+        raise InputError(f"X has text among its values. Drop these columns: {listing(other)}.")
 
 
 def _numbers(cells: Any, column: object) -> Floats:

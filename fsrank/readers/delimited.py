@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,8 @@ from fsrank.readers.tokens import Dialect, Tokens, split_rows
 from fsrank.readers.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, SAMPLE_ID, SUBJECT
 from fsrank.threads import parallel_map, thread_count
 
+_CELLS_FOR_STYLE = 3000
+_CELLS_A_THREAD = 2_000_000
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -54,8 +57,11 @@ def read_body(path: Path, body: Body, format: str, blocks: Iterator[bytes] | Non
     columns = Axis("column", len(body.header), body.header)
     parser = _Parser(body, columns, values)
     queue = blocks or text.blocks(path, body.start, body.dialect.quote)
-    n_workers = min(thread_count(), 1 + values.size // 4_000_000)
+    n_workers = min(thread_count(), 1 + values.size // _CELLS_A_THREAD)
     if n_workers > 1:
+        # Once glibc has freed an array this large, it reuses the blocks' smaller temporaries and
+        # no longer asks the kernel for fresh pages for each.
+        np.empty(30_000_000, dtype=np.uint8)
         parallel_map(parser.parse_all, [queue] * n_workers)
     else:
         parser.parse_all(queue)
@@ -70,11 +76,11 @@ class _Parser:
         self.values = values
         self.width = len(body.header)
         rows = [row for row in body.first_rows if n_filled(row) > 1]
-        sample = (cell for row in rows for cell in sampled(row)[1:])
-        self.style = number_style(sample, body.dialect.separator)
+        sample = (cell for row in reversed(rows) for cell in sampled(row)[1:])
+        self.style = number_style(islice(sample, _CELLS_FOR_STYLE), body.dialect.separator)
         self.verbatim = _verbatim_columns(columns, rows[-1:])
         self.cells: list[pl.DataFrame] = []
-        self.n_rows = 0
+        self.n_rows = self.n_text_cells = 0
         self.failed = False
         self.lock = threading.Lock()
 
@@ -87,9 +93,10 @@ class _Parser:
                         return
                     first = self.n_rows
                     self.n_rows += text.count_byte(block, "\n")
+                    if self.n_rows > len(self.values):
+                        raise InputError("The file grew while it was read. Try again.")
                     out = self.values[first : self.n_rows]
                 self._parse(Tokens(block, self.body.dialect), first, out)
-                check_text_cells(sum(map(len, self.cells)))
         except BaseException:
             self.failed = True
             raise
@@ -118,10 +125,13 @@ class _Parser:
         out[rows, columns] = found
         kept = self.verbatim[columns] | ~np.isfinite(found)
         cells = text_cells(rows[kept] + first, columns[kept], texts.filter(kept), found[kept])
-        self.cells.append(cells)
+        with self.lock:
+            self.cells.append(cells)
+            self.n_text_cells += len(cells)
+        check_text_cells(self.n_text_cells)
 
     def _ragged_places(self, tokens: Tokens, first: int) -> Integers:
-        """The cell for each place in the block's rows, or -1. Only blanks and remarks may differ."""
+        """The cell for each place in the rows, or -1. Only blanks and remarks may be ragged."""
         starts = np.cumsum(tokens.widths) - tokens.widths
         places = starts[:, None] + np.arange(self.width)
         places[np.arange(self.width) >= tokens.widths[:, None]] = -1
@@ -144,7 +154,8 @@ class _Parser:
 
 def _is_prose(cells: list[str], width: int) -> bool:
     """Whether a line is a footnote that happens to hold the separator."""
-    return 2 * len(cells) <= width and " " in cells[0] and not any(map(NUMBER.fullmatch, cells))
+    is_wordy = " " in cells[0] and not any(map(NUMBER.fullmatch, cells))
+    return 2 * len(cells) <= width and (is_wordy or ": " in cells[0])
 
 
 def _verbatim_columns(columns: Axis, rows: Iterable[list[str]]) -> Mask:

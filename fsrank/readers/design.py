@@ -18,7 +18,7 @@ _EDGE_COLUMNS = 20
 
 @dataclass
 class Design:
-    """`label`, `subject` and `batch` name the fields that `y`, `subjects` and `batches` are from."""
+    """`label`, `subject` and `batch` name the fields behind `y`, `subjects` and `batches`."""
 
     label: str | None = None
     subject: str | None = None
@@ -43,6 +43,11 @@ def study_design(table: Table, options: InputOptions, samples: list[str]) -> Des
     _find_labels(design, table, fields, options)
     if design.y is None:
         design.label_help = labels.label_help(fields, list(design.candidates), samples)
+        other_way = [name for name in table.columns.fields if names.is_named(name, names.LABEL)]
+        if other_way and table.samples is None:
+            design.label_help += (
+                f"\nIf the samples are the {table.columns.word}s, give --label {other_way[0]!r}."
+            )
     others = {name: texts for name, texts in fields.items() if name != design.label}
     design.subject = find_subjects(
         fields if options.subject else others, options.subject, table.notes
@@ -85,7 +90,7 @@ def _find_labels(design: Design, table: Table, fields: Fields, options: InputOpt
 
 
 def _subjects_in_names(table: Table, fields: Fields, y: Texts | None) -> Texts | None:
-    """With no subject column in use, samples of one name are one subject, and suffixes are noted."""
+    """With no subject column, samples of one name are one subject. Suffixes are noted."""
     written = np.array(table.rows.kept_names("sample_"), dtype=object)
     columns = {
         f"{name!r} ids": fields[name] for name in fields if names.is_named(name, names.SUBJECT)

@@ -14,7 +14,7 @@ from fsrank.readers.formats import library_errors
 from fsrank.readers.header import find_header
 from fsrank.readers.layout import separate_text
 from fsrank.readers.limits import MOST_WORKBOOK_BYTES, MOST_WORKBOOK_CELLS, check_sheet_size
-from fsrank.readers.numbers import number_style
+from fsrank.readers.numbers import NUMBER, number_style
 from fsrank.readers.table import Table, text_cells
 
 _HEAD_ROWS = 50
@@ -24,11 +24,11 @@ _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(
 def read_table(path: Path, options: InputOptions) -> Table:
     with library_errors("an Excel workbook"):
         book = _open(path)
-        sheets = {name: _numbers(book, name) for name in book.sheet_names}
-        name = max(sheets, key=lambda name: sheets[name].count().to_numpy().sum())
-        numbers = sheets.pop(name)
+        sheets = {name: _texts(book, name) for name in book.sheet_names}
+        name = max(sheets, key=lambda name: _n_numbers(sheets[name]))
+        texts = sheets.pop(name)
         # As text, a number is cut to nine decimals, so the sheet is read in both ways.
-        texts = _texts(book, name)
+        numbers = book.load_sheet(name, header_row=None, dtypes="float").to_polars()
     at = find_header([list(row) for row in texts.head(_HEAD_ROWS).iter_rows()])
     table = _as_table(list(texts.row(at)), numbers[at + 1 :], texts[at + 1 :])
     if others := [other for other, frame in sheets.items() if len(frame)]:
@@ -83,8 +83,10 @@ def _check_archive(archive: zipfile.ZipFile) -> None:
         raise InputError(f"The workbook is damaged (in {damaged}). Get it again.")
 
 
-def _numbers(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
-    return book.load_sheet(name, header_row=None, dtypes="float").to_polars()
+def _n_numbers(texts: pl.DataFrame) -> int:
+    if texts.is_empty():
+        return -1
+    return int(pl.concat(texts.get_columns()).str.contains(f"^{NUMBER.pattern}$").sum())
 
 
 def _texts(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
@@ -98,7 +100,7 @@ def _as_table(header: list[str], numbers: pl.DataFrame, texts: pl.DataFrame) -> 
     # Dates and truth values have a number too. An id such as 007 must stay as it is written.
     is_plain = written.cast(pl.Float64, strict=False).is_finite().fill_null(False)
     is_plain &= ~written.str.contains(r"^0[0-9]|^[0-9]+E[0-9]+$")
-    at = np.flatnonzero(~is_plain.to_numpy())
+    at = np.flatnonzero(~is_plain.to_numpy() | np.isnan(values.ravel(order="F")))
     columns, rows = np.divmod(at, max(len(values), 1))
     others = written.gather(at)
     spread = others.gather_every(1 + len(others) // 5000)

@@ -29,6 +29,7 @@ _SHEET_WORKBOOK = re.compile(
 )
 _CELL_BORDER = re.compile(r"[\t,;]")
 _NOT_A_WORD = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|nan?|\?|", re.IGNORECASE)
+_FRACTION = re.compile(r"-?\d*\.\d+")
 _START_BYTES = 16_384
 _LARGEST_SHEET = 5_000_000
 _MOST_SHEET_NUMBERS = 12
@@ -116,7 +117,9 @@ def _sheet_ids(path: Path, size: int, modified: int) -> frozenset[str]:
         return frozenset(rows[0])  # a sheet on its side
     n_numbers = min(sum(bool(_NOT_A_WORD.fullmatch(cell)) for cell in row) for row in rows[-3:])
     n_words = len(rows[-1]) - n_numbers
-    most = max(n_words, _MOST_SHEET_NUMBERS) if is_named else n_words / 2
+    n_fractions = sum(bool(_FRACTION.fullmatch(cell)) for cell in rows[-1])
+    is_clinical = is_named and n_fractions <= n_words
+    most = max(n_words, _MOST_SHEET_NUMBERS) if is_clinical else n_words / 2
     if n_numbers > most and len(rows[-1]) > 2:
         return frozenset()
     columns = [{row[at] for row in rows[1:] if at < len(row)} for at in range(3)]

@@ -30,7 +30,7 @@ _START_BYTES = 32_768
 _UNSUPPORTED = {
     rb"\xff\xfe|\xfe\xff": "is UTF-16 text. Save it as UTF-8 (in Excel: CSV UTF-8)",
     rb"RD[XAB]\d|X\n\0": "is an R data file. Save the matrix from R with write.csv",
-    rb"BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "is compressed, but not by gzip. Unpack it",
+    rb"BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "is compressed, but not gzip. Unpack it",
     rb"(?s).{257}ustar": "is a tar archive. Unpack it, and give the matrix inside",
     rb"version https://git-lfs": "is a Git LFS pointer. Fetch its data with `git lfs pull`",
     rb"(?i)\s*<(!doctype|html|\?xml)": "is a web page or XML, not a table. Download it again",
@@ -71,7 +71,8 @@ def reading(path: Path) -> Iterator[None]:
     except UnicodeDecodeError as error:
         near = error.object[max(error.start - 20, 0) : error.end + 20].decode(errors="replace")
         raise InputError(
-            f"{path.name} is not UTF-8 text (near {near!r}). Save it as UTF-8 (in Excel: CSV UTF-8)."
+            f"{path.name} is not UTF-8 text (near {near!r}). "
+            "Save it as UTF-8 (in Excel: CSV UTF-8)."
         ) from None
     except FileNotFoundError:
         raise InputError(f"There is no file {path}. Check its name and folder.") from None

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from fsrank.errors import InputError
 from fsrank.readers.numbers import NUMBER
@@ -61,7 +62,7 @@ def find_header(rows: list[list[str]]) -> int:
         for at, count in enumerate(filled)
         if 2 * count >= widest and (count > 1 or widest == 1 or (count and not rows[at][0]))
     ]
-    for at, following in zip(candidates, candidates[1:], strict=False):
+    for at, following in pairwise(candidates):
         if not _is_title(rows, at, following):
             return at
     return candidates[-1]

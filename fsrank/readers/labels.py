@@ -58,7 +58,7 @@ def _plain(text: str) -> str:
 
 
 def _spelling_key(text: str) -> str:
-    key = "".join(_plain(text).casefold().split())
+    key = "".join(unicodedata.normalize("NFKC", _plain(text)).casefold().split()).removesuffix(".")
     # In a genotype such as Aa, the letter case is the meaning.
     return text if len(key) == 2 and key[0] == key[1] and key.isalpha() else key
 
@@ -106,7 +106,9 @@ def label_candidates(fields: Fields) -> list[str]:
             numbers: dict[object, int] = {}
             grouping = tuple(numbers.setdefault(label, len(numbers)) for label in tidied(labels)[0])
             by_grouping.setdefault(grouping, field)
-    return list(by_grouping.values())
+    found = list(by_grouping.values())
+    # Ids that repeat are a last resort: a column called "sample" may hold tumour and normal.
+    return [field for field in found if not names.names_an_id(field)] or found
 
 
 def evident_label(fields: Fields, candidates: list[str]) -> str | None:

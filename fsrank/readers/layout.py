@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from fsrank.arrays import Floats, Integers, Texts
-from fsrank.errors import InputError
+from fsrank.errors import InputError, listing
 from fsrank.options import InputOptions
 from fsrank.readers import vocabulary as names
 from fsrank.readers.header import sampled
@@ -15,25 +15,25 @@ from fsrank.readers.table import Axis, Table
 from fsrank.readers.vocabulary import is_named, names_an_id
 
 # A measurement that is not a plain number: <0.5, 12%, $3, or one with the other decimal mark.
-_ALMOST_A_NUMBER = (
-    r"^([<>≤≥~$€£(]\s*-?[0-9.,]+\)?|-?[0-9.,]+\s*[%€*]|[-+]?[0-9]*([.,][0-9]{3})*[.,][0-9]+)$"
+_ALMOST_A_NUMBER = re.compile(
+    r"[<>≤≥~$€£(]\s*-?[\d.,]+\)?|-?[\d.,]+\s*[%€*]|[-+]?\d*([.,]\d{3})*[.,]\d+"
 )
+_MOST_TEXT_LINES = 1000
 _FEWEST_IN_A_SEQUENCE = 6
+_PROSE = re.compile(r"\s.*\s|: |^\W+$")
 
 
-def separate_text(table: Table, options: InputOptions) -> None:
+def separate_text(table: Table, options: InputOptions, *, header_is_certain: bool = False) -> None:
     """Set aside the ids, the row numbers and the lines of text."""
     drop_empty(table)
-    if not table.rows.kept.any():
+    if not table.rows.kept.any() or not table.columns.kept.any():
         raise InputError("The file has a header, but no rows below it.")
-    _check_header(table, [*options.field_names, *options.drop])
+    if not header_is_certain:
+        _check_header(table, [*options.field_names, *options.drop])
     first = int(table.columns.kept.argmax())
     if _holds_ids(table, first):
         name_rows(table, table.set_aside(first, "ids"))
-    for row in _text_columns(table.T, fewest_words=2):
-        table.T.set_aside(row, "text")
-    for column in _text_columns(table, fewest_words=1):
-        table.set_aside(column, "text")
+    _set_aside_text(table)
     for column in table.columns.named(names.SAMPLE_ID):
         if table.columns.kept[column]:
             table.set_aside(column, "ids")
@@ -45,17 +45,36 @@ def separate_text(table: Table, options: InputOptions) -> None:
     _prefer_distinct_header(table)
 
 
+def _set_aside_text(table: Table) -> None:
+    """The plainest cases go first, so that their words do not count against the lines they cross."""
+    if table.words().is_empty():
+        return
+    for row in _text_columns(table.T, fewest_words=2, mixed=False):
+        table.T.set_aside(row, "text")
+    with_words = set(table.words()["column"].unique())
+    for column in with_words.intersection(table.columns.named(names.FEATURE_ANNOTATION)):
+        table.set_aside(column, "annotation")
+    for side, fewest_words in ((table, 1), (table.T, 2)):
+        for column in _text_columns(side, fewest_words, mixed=True):
+            side.set_aside(column, "text")
+    for axis in (table.rows, table.columns):
+        kept = np.flatnonzero(axis.kept)
+        inside = [at for at in axis.left_out if kept.size and kept[0] < at < kept[-1]]
+        if inside:
+            found = listing(axis.name(at) for at in sorted(inside))
+            table.notes.append(f"Left out {axis.word}s of text among the values: {found}.")
+
+
 def drop_empty(table: Table) -> None:
     """Drop the rows and unnamed columns with nothing in them, and the remarks among the rows."""
     values, cells = table.values, table.cells
-    for column, name in enumerate(table.columns.names or ()):
-        if not name and np.isnan(values[:, column]).all() and not (cells["column"] == column).any():
-            table.columns.kept[column] = False
+    for column in np.setdiff1d(table.columns.unnamed, cells["column"].unique().to_numpy()):
+        table.columns.kept[column] = not np.isnan(values[:, column]).all()
     first = int(table.columns.kept.argmax())
     # Few rows lack a number in the middle and at the end, so few need a full look.
     bare = np.flatnonzero(np.isnan(values[:, -1]) & np.isnan(values[:, values.shape[1] // 2]))
     bare = bare[np.isnan(values[bare]).all(axis=1)]
-    bare = np.setdiff1d(bare, cells.filter(pl.col("column") != first)["row"].to_numpy())
+    bare = np.setdiff1d(bare, cells.filter("is_word", pl.col("column") != first)["row"].to_numpy())
     if table.columns.kept.sum() < 2 or not bare.size:
         return
     texts = table.texts(first)
@@ -66,7 +85,7 @@ def drop_empty(table: Table) -> None:
     for row in bare:
         text = texts[row]
         below_gap |= row > last_full and text is None
-        is_footnote = row > last_full and (below_gap or bool(re.search(r"\s.*\s|: ", text)))
+        is_footnote = row > last_full and (below_gap or bool(_PROSE.search(text)))
         if text is None or text.startswith(("#", "!", "%")) or is_footnote:
             table.rows.kept[row] = False
             if text and is_footnote:
@@ -101,12 +120,12 @@ def _check_header(table: Table, mentioned: list[str]) -> None:
     kept = np.flatnonzero(table.columns.kept)
     ends = [int(column) for column in sampled(kept[:200].tolist() + kept[200:][-200:].tolist())]
     header = [all_names[column] for column in ends]
-    if len(header) > 2 and all(header[:-1]) and not header[-1] and table.numbers(ends[-1]).size:
-        if not is_named(header[0], names.ROW_NUMBER) and table.numbers(ends[0]).size == 0:
-            raise InputError(
-                "The last column has values but no name. If the names stand one column too far "
-                "left, as when a file from R is opened in Excel, move them; else name the column."
-            )
+    lacks_last_name = len(header) > 2 and all(header[:-1]) and not header[-1]
+    if lacks_last_name and table.numbers(ends[-1]).size:
+        raise InputError(
+            "The last column has values but no name. If the names stand one column too far left, "
+            "as when a file from R is opened in Excel, move them; else name the column."
+        )
     numeric = [
         name
         for name, column in zip(header, ends, strict=True)
@@ -140,7 +159,7 @@ def _holds_ids(table: Table, column: int) -> bool:
     if names_an_id(name):
         return True
     if len(words) > len(numbers) or words.n_unique() > 2:
-        return not _are_almost_numbers(words)
+        return not _are_almost_numbers(words.head(200).to_list())
     if len(words) or not is_whole(numbers) or len(np.unique(numbers)) < table.rows.kept.sum():
         return False
     if name.lower() in ("x", "v1", "...1", "column1") and _counts_rows(numbers, 2):
@@ -152,28 +171,37 @@ def _holds_ids(table: Table, column: int) -> bool:
     return len(numbers) >= 8 and (rises == [True, False] or stands_out)
 
 
-def _text_columns(table: Table, fewest_words: int) -> list[int]:
-    """The columns that have words where the others have numbers."""
+def _text_columns(table: Table, fewest_words: int, mixed: bool) -> list[int]:
+    """The columns that have words where the others have numbers. `mixed` ones have some too."""
     words = table.words()
     if words.is_empty():
         return []
     has_numbers = np.zeros(len(table.values), dtype=bool)
     has_numbers[_rows_with_numbers(table, words["row"].unique().to_numpy())] = True
     words = words.filter(has_numbers[words["row"].to_numpy()])
+    by_column = words.group_by("column").agg("text").sort("column")
+    enough = pl.col("text").list.len() >= min(fewest_words, int(table.rows.kept.sum()))
     found = []
-    for column, texts in words.group_by("column").agg("text").sort("column").iter_rows():
-        if len(texts) < min(fewest_words, int(table.rows.kept.sum())):
-            continue
+    for column, texts in by_column.filter(enough).iter_rows():
         numbers = table.numbers(column)
         numbers = numbers[np.isfinite(numbers)]
-        if len(texts) <= len(numbers):
-            continue
-        # Classes such as 1, 2 and "unknown" are text. Values beside "<LOD" are not.
-        are_codes = is_whole(numbers) and len(np.unique(numbers)) <= len(set(texts)) + 1
-        measures = (len(numbers) or len(set(texts)) > 5) and _are_almost_numbers(pl.Series(texts))
-        if (are_codes or len(set(texts)) > max(len(numbers), 5)) and not measures:
+        if (mixed or not numbers.size) and _is_text(texts, numbers):
             found.append(column)
+        if len(found) > _MOST_TEXT_LINES:
+            raise InputError(
+                f"There is text among the values, such as {texts[0][:40]!r}, in over "
+                f"{_MOST_TEXT_LINES:,} {table.columns.word}s. Code genotypes and categories as numbers."
+            )
     return found
+
+
+def _is_text(words: list[str], numbers: Floats) -> bool:
+    """Classes such as 1, 2 and "unknown" are text. Values beside "<LOD" or "12%" are not."""
+    if len(words) <= len(numbers) or _are_almost_numbers(words):
+        return False
+    n_distinct = len(set(words))
+    are_codes = is_whole(numbers) and len(np.unique(numbers)) <= n_distinct + 1
+    return are_codes or n_distinct > max(len(numbers), 5)
 
 
 def _rows_with_numbers(table: Table, rows: Integers) -> Integers:
@@ -184,8 +212,11 @@ def _rows_with_numbers(table: Table, rows: Integers) -> Integers:
     return rows[has_numbers]
 
 
-def _are_almost_numbers(words: pl.Series) -> bool:
-    return 2 * int(words.str.contains(_ALMOST_A_NUMBER).sum()) > len(words)
+def _are_almost_numbers(words: list[str]) -> bool:
+    first = words[:200]
+    # Two or three bounds, such as <50 and >50, are groups.
+    pattern = _ALMOST_A_NUMBER if len(set(first)) > 3 else NUMBER
+    return 2 * sum(bool(pattern.fullmatch(word[:50])) for word in first) > len(first)
 
 
 def _prefer_distinct_names(table: Table) -> None:

@@ -1,14 +1,16 @@
 """Orange's .tab: below the names, a row of types and a row of flags."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from fsrank.readers.delimited import Body, read_body
-from fsrank.readers.header import n_filled
+from fsrank.readers.header import sampled
 from fsrank.readers.layout import best_names, drop_empty, name_rows
+from fsrank.readers.numbers import NUMBER
 from fsrank.readers.table import Table
 
-_NUMERIC = {"continuous", "c", "numeric", "n"}
+_NUMERIC = {"continuous", "c", "numeric"}
 _DISCRETE = {"discrete", "d", "categorical"}
 _TYPES = _NUMERIC | _DISCRETE | {"string", "s", "text", "time", "t"}
 _FLAGS = {
@@ -17,6 +19,7 @@ _FLAGS = {
     "ignore": "marked to ignore",
     "weight": "marked as a weight",
 }
+_PREFIXED = re.compile(r"(?P<prefix>[cmi][CDST]?|[CDST][cmi]?)#(?P<name>.+)")
 _SHORT_FLAGS = {flag[0]: flag for flag in _FLAGS}
 
 
@@ -24,26 +27,37 @@ def has_types(body: Body) -> bool:
     rows = _type_and_flag_rows(body)
     if len(rows) < 2:
         return False
-    types = [cell.lower() for cell in body.first_rows[rows[0]] if cell]
-    # A discrete column may list its values in place of its type.
+    types = [cell.lower() for cell in sampled(body.first_rows[rows[0]]) if cell]
+    # A discrete column may list its values in place of its type. A row of labels, which may well
+    # be C and T, starts with its own name.
+    is_typed = 2 * sum(cell in _TYPES for cell in types) > len(types)
+    starts_with_type = body.first_rows[rows[0]][0].lower() in _TYPES
+    flags = body.first_rows[rows[1]]
     return (
-        all(cell in _TYPES or " " in cell for cell in types)
+        is_typed
         and not _NUMERIC.isdisjoint(types)
-        and _are_flags(body.first_rows[rows[1]])
+        and _are_flags(flags)
+        and (starts_with_type or not {cell.lower() for cell in flags}.isdisjoint(_FLAGS))
     )
 
 
 def _are_flags(row: list[str]) -> bool:
-    words = [word for cell in row if "=" not in cell for word in cell.lower().split()]
-    return all(word in _FLAGS or word in _SHORT_FLAGS for word in words)
+    return not any(NUMBER.fullmatch(cell) for cell in sampled(row))
 
 
 def _type_and_flag_rows(body: Body) -> list[int]:
     """The row of flags may be empty, or follow empty rows."""
-    filled = [at for at, row in enumerate(body.first_rows[:10]) if n_filled(row)]
+    filled = [at for at, row in enumerate(body.first_rows[:10]) if any(row)]
     if len(filled) < 2:
         return []
     return [filled[0], filled[1] if _are_flags(body.first_rows[filled[1]]) else filled[0] + 1]
+
+
+def has_prefixes(body: Body) -> bool:
+    """Whether the names carry the types and flags, as in cD#tissue."""
+    found = filter(None, map(_PREFIXED.fullmatch, sampled(body.header)))
+    # Samples are called S#1 and C#2 too.
+    return any(not parts["prefix"].isupper() and not parts["name"].isdecimal() for parts in found)
 
 
 def read_typed(path: Path, body: Body) -> Table:
@@ -51,7 +65,22 @@ def read_typed(path: Path, body: Body) -> Table:
     types, flags = ([*body.first_rows[at], *[""] * len(body.header)] for at in rows)
     below = rows[1] + 1
     data = replace(body, start=body.start + below, first_rows=body.first_rows[below:])
-    table = read_body(path, data, "Orange")
+    return _read(path, data, types, flags)
+
+
+def read_prefixed(path: Path, body: Body) -> Table:
+    found = [_PREFIXED.fullmatch(name) for name in body.header]
+    header = [
+        parts["name"] if parts else name for parts, name in zip(found, body.header, strict=True)
+    ]
+    prefixes = [parts["prefix"] if parts else "" for parts in found]
+    types = ["".join(filter(str.isupper, prefix)) for prefix in prefixes]
+    flags = [" ".join(filter(str.islower, prefix)) for prefix in prefixes]
+    return _read(path, replace(body, header=header), types, flags)
+
+
+def _read(path: Path, body: Body, types: list[str], flags: list[str]) -> Table:
+    table = read_body(path, body, "Orange")
     drop_empty(table)
     table.samples = table.rows
     classes = []

@@ -10,7 +10,7 @@ from fsrank.readers.vocabulary import is_named
 
 # The weight of each kind of evidence. Names outweigh a column called "class", since a table of
 # lipids or genes can have one too.
-_NAMES, _LABELS, _HINT, _SLIGHT = 5, 4, 2, 1
+_CUSTOM, _NAMES, _LABELS, _HINT, _SLIGHT = 9, 5, 4, 2, 1
 
 
 def settle_by_features(table: Table, known_features: Sequence[str]) -> None:
@@ -73,14 +73,14 @@ def _evidence(table: Table) -> int:
     classes = [name for name, texts in rows.fields.items() if could_be_classes(texts[rows.kept])]
     labels = [name for name in described if is_named(name, names.LABEL) and name != rows.title]
     signs = [
-        (_LABELS, table.usual_samples is rows),
+        (_CUSTOM, table.usual_samples is rows),
         (_LABELS, bool(labels)),
         (_HINT if rows.word == "column" else _SLIGHT, bool(classes)),
         (_HINT, any(is_named(name, names.SUBJECT, names.BATCH) for name in described)),
         (_SLIGHT, any(is_named(name, names.SAMPLE_ID, names.CLINICAL) for name in described)),
         (_NAMES, rows.mostly_match(names.LIKE_A_SAMPLE)),
         (-_NAMES, rows.mostly_match(names.LIKE_A_FEATURE)),
-        (-_NAMES, any(is_named(name, names.FEATURE_ID) for name in described)),
+        (-_NAMES - _HINT, any(is_named(name, names.FEATURE_ID) for name in described)),
         (-_LABELS, any(is_named(name, names.FEATURE_ANNOTATION) for name in described)),
     ]
     return sum(weight for weight, is_there in signs if is_there)

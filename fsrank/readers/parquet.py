@@ -41,7 +41,7 @@ def read_table(path: Path, options: InputOptions) -> Table:
                 )
     header = [name.strip() for name in schema]
     table = Table.with_header("Parquet", header, values, pl.concat(cells))
-    separate_text(table, options)
+    separate_text(table, options, header_is_certain=True)
     return table
 
 

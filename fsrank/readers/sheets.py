@@ -95,13 +95,16 @@ def _best_match(tables: list[Rows], axes: list[Axis]) -> tuple[Axis, Rows, int, 
         for at, line in enumerate(lines[:200]):
             if _counts_rows(line):
                 continue
-            is_text = not is_row_numbers(line[1:])
             for axis, ids in lookups:
                 places = np.where(axis.kept, ids.places(line), -1)
-                share = np.count_nonzero(places >= 0) / max(axis.kept.sum(), 1)
-                is_id = is_named(line[0], names.SAMPLE_ID, names.ANY_ID)
-                fit = (float(share), is_text, is_id, -len(lines))
-                if share and fit > best_fit:
+                found = [line[place] for place in places[places >= 0]]
+                is_numeric = all(map(str.isdecimal, found))
+                # Ages or scores may equal a few numeric ids by chance.
+                if is_numeric and at > 0 and not (line[0] and names.names_an_id(line[0])):
+                    continue
+                share = len(found) / max(axis.kept.sum(), 1)
+                fit = (share, not is_numeric, is_named(line[0], names.SAMPLE_ID), -len(lines))
+                if (share >= 0.5 or 2 * len(found) >= len(line)) and fit > best_fit:
                     best, best_fit = (axis, lines, at, places), fit
     if best is None:
         raise _no_match(tables, axes)
@@ -184,15 +187,13 @@ def _fields(lines: Rows, id_line: int, places: Integers) -> dict[str, Texts]:
 
 
 def _no_match(tables: list[Rows], axes: list[Axis]) -> InputError:
-    if not tables:
-        return InputError("The sheet is empty.")
+    if not any(len(rows) > 1 for rows in tables):
+        return InputError("The sheet has no rows. Give it a header, and a row for each sample.")
     found = [
-        f"its {axis.word}s are {listing(axis.kept_names('')[:4], 3).removesuffix(' and 1 more')}"
-        for axis in axes
-        if axis.names
+        f"its {axis.word}s are {listing(axis.kept_names(''), 3)}" for axis in axes if axis.names
     ]
     return InputError(
-        "No id in the sheet is a sample's name, and a sheet is never joined by position. The "
-        f"sheet has {listing((row[0] for row in tables[0][1:]), 3)}; in the matrix, "
+        "Few or none of the sheet's ids are the names of samples, and a sheet is never joined by "
+        f"position. The sheet has {listing((row[0] for row in tables[0][1:]), 3)}; in the matrix, "
         f"{', and '.join(found) or 'the samples have no names'}. Give both the same ids."
     )

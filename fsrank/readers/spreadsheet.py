@@ -17,6 +17,8 @@ def read_table(path: Path, options: InputOptions) -> Table:
     body = find_body(path)
     if orange.has_types(body):
         return orange.read_typed(path, body)
+    if orange.has_prefixes(body):
+        return orange.read_prefixed(path, body)
     table = read_body(path, body, f"text with {SEPARATORS[body.dialect.separator]}")
     separate_text(table, options)
     if _is_corpus(table, body, options):

@@ -48,7 +48,8 @@ class Axis:
         # Names that mean something have no digits, which spares a look at a million probe ids.
         series = pl.Series(names or [], dtype=pl.String)
         plain = (~series.str.contains("[0-9]")).arg_true()
-        self._keys = {entry: name_key(series[entry]) for entry in plain}
+        self._keys = dict(zip(plain, map(name_key, series.gather(plain)), strict=True))
+        self.unnamed = (series == "").arg_true().to_numpy()
         self.underscored = series.str.contains(r"^_+[^0-9_]").arg_true().to_list()
 
     def name(self, entry: int) -> str:
@@ -63,8 +64,11 @@ class Axis:
 
     def named(self, *patterns: re.Pattern[str]) -> list[int]:
         """The entries, kept or not, whose names match."""
-        either = re.compile("|".join(f"(?:{pattern.pattern})" for pattern in patterns))
-        return [entry for entry, key in self._keys.items() if key and either.fullmatch(key)]
+        return [
+            entry
+            for entry, key in self._keys.items()
+            if key and any(pattern.fullmatch(key) for pattern in patterns)
+        ]
 
     def mostly_match(self, pattern: re.Pattern[str]) -> bool:
         entries = np.flatnonzero(self.kept)

@@ -11,10 +11,10 @@ import numpy as np
 
 from fsrank.readers.limits import MOST_LINE_BYTES, check_line, check_size, check_text_size
 
-# Small enough that a block and its temporaries stay in the processor's cache.
-BLOCK_SIZE = 1 << 20
+# Large enough to hide the cost of a call to Polars, and small beside a large matrix.
+BLOCK_SIZE = 1 << 21
 _HEAD_LINES = 200
-_HEAD_SIZE = 1 << 17
+_HEAD_SIZE = 1 << 16
 _LINES_IN_A_CELL = 50
 
 
@@ -48,7 +48,9 @@ def head(path: Path, start: int = 0) -> list[str]:
         found.append(line)
         size += len(line)
         n_filled += bool(line.strip(" \t\n,;"))
-        if n_filled == _HEAD_LINES or (size > _HEAD_SIZE and _ends_in_rows(found)):
+        if n_filled == _HEAD_LINES or len(found) == 50 * _HEAD_LINES:
+            break
+        if size > _HEAD_SIZE and _ends_in_rows(found):
             break
     return found
 

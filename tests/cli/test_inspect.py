@@ -1,0 +1,35 @@
+def table(tmp_path, header, rows):
+    path = tmp_path / "study.csv"
+    path.write_text("\n".join([header, *rows]) + "\n")
+    return path
+
+
+def test_inspect_reports_what_it_understood(cli, tmp_path):
+    rows = [
+        f"s{at},{'ab'[at % 2]},d{at // 2},{at * 1.5},{at / 3 if at else ''},7" for at in range(12)
+    ]
+    path = table(tmp_path, "id,group,donor,A,B,C", [*rows, "s12,,d9,1.25,2,7"])
+    facts = cli("inspect", path, "--json").json
+    assert (facts["n_samples"], facts["n_features"], facts["n_missing"]) == (13, 3, 1)
+    assert (facts["classes"], facts["n_unlabelled"]) == ({"a": 6, "b": 6}, 1)
+    assert (facts["orientation"], facts["subject"]) == ("samples in rows", "donor")
+    assert (facts["n_constant_features"], facts["enough"]) == (1, True)
+    assert list(facts["left_out"]) == ["id", "group", "donor"]
+    assert any("s12" in note for note in facts["notes"])
+
+
+def test_inspect_reads_a_file_that_is_too_small(cli, tmp_path):
+    shown = cli("inspect", table(tmp_path, "id,class,A", ["p,[red]x,1.5", "q,y,2.5"])).stdout
+    assert "[red]x (1), y (1)" in shown
+    assert "Not ready to analyse" in shown
+
+
+def test_inspect_shows_how_to_label_an_unlabelled_file(cli, tmp_path):
+    shown = cli("inspect", table(tmp_path, "gene,Length,N1,T1", ["A,900,1,2", "B,80,3,4"])).stdout
+    assert "samples in columns" in shown
+    assert "Length: annotation" in shown
+    assert "--sheet" in shown
+
+
+def test_inspect_refuses_a_missing_file(cli, tmp_path):
+    assert "no file" in cli("inspect", tmp_path / "absent.csv", ok=False).stderr
