@@ -124,7 +124,7 @@ def _validate(
     if unknown := sorted(set(data.y[y == -2])):
         raise InputError(
             f"The model does not know the class {listing(unknown)}; it knows "
-            f"{listing(model.classes, 50)}. Rename the labels, or pick the known ones with --classes."
+            f"{listing(model.classes, 50)}. Rename the labels, or pick classes with --classes."
         )
     rows = np.flatnonzero(fresh & (y >= 0))
     if not rows.size:

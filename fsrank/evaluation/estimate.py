@@ -9,7 +9,7 @@ from fsrank.evaluation.metrics import gmean, recalls
 
 _Z_90 = 1.6449
 # Cross-validated predictions share their training samples, so they vary more than independent
-# ones would. benchmarks/coverage.py measures how often the widened interval holds the truth.
+# ones would. benchmarks/intervals.py measures how often the widened interval holds the truth.
 _VARIANCE_FROM_TRAINING = 1.5
 
 

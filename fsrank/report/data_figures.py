@@ -49,9 +49,11 @@ def pair_heat_map(evaluation: Evaluation) -> Figure:
     selectors, classifiers = evaluation.protocol.selectors, evaluation.protocol.classifiers
     scores = evaluation.mean_curves.max(axis=1).reshape(len(selectors), len(classifiers))
     figure, axes = new_figure(height=4.2)
-    image = axes.imshow(scores, aspect="auto", vmin=min(scores.min(), scores.max() - 0.1))
+    image = axes.imshow(
+        scores, aspect="auto", cmap="Blues", vmin=min(scores.min(), scores.max() - 0.1)
+    )
     for (row, column), score in np.ndenumerate(scores):
-        colour = INK if image.norm(score) > 0.55 else "white"
+        colour = "white" if image.norm(score) > 0.6 else INK
         axes.text(column, row, f"{score:.2f}", ha="center", va="center", color=colour, fontsize=8.5)
     axes.set_xticks(range(len(classifiers)), classifiers, rotation=35, ha="right", fontsize=9)
     axes.set_yticks(range(len(selectors)), selectors, fontsize=9)

@@ -52,8 +52,8 @@ def _pair(analysis: Analysis) -> str:
     selection = f"the top {best['n_features']} features by {best['selector']}"
     return (
         f"{best['classifier']} on {'all features' if best['selector'] == 'none' else selection} "
-        f"ranks first of {scores.height} pairs, with {close} more within the spread between repeats. "
-        f"The saved model averages {len(analysis.model.ensemble.members)} model(s)."
+        f"ranks first of {scores.height} pairs, with {close} more within the spread between "
+        "repeats. The saved model is no single pair, but an average of several strong ones."
     )
 
 

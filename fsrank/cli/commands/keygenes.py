@@ -65,7 +65,8 @@ def _print(result: "KeyFeatures") -> None:
     )
     print_table(accuracy, "Balanced accuracy")
     say(
-        "Expect `nested` on new samples. `apparent` is optimistic: it tests on the samples that chose.\n"
+        "Expect `nested` on new samples. `apparent` is optimistic: "
+        "it tests on the samples that chose the set.\n"
     )
     recalls = result.recalls.pivot("classifier", index="class")
     print_table(recalls, "Nested recall of each class")

@@ -1,0 +1,86 @@
+"""Boruta beside R, the search on noise and on planted genes, false alarms, and the paper's table."""
+
+from dataclasses import replace
+from itertools import combinations, product
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from corpus import argument_parser, problem_named, problems
+
+import fsrank
+from fsrank.evaluation.signal import ALPHA, permuted_labels, signal_test
+from fsrank.keyfeatures.search import find_key_features
+from fsrank.keyfeatures.settings import Settings
+from fsrank.problem import prepare
+from fsrank.synthetic import PLANTED, planted
+
+
+def beside_r(shared: Path) -> None:
+    def jaccard(pairs: list[tuple[set[int], set[int]]]) -> float:
+        return float(np.mean([len(a & b) / len(a | b) for a, b in pairs]))
+
+    decisions = pl.read_csv(shared / "reference" / "r_boruta_decisions.csv")
+    for runs in decisions.filter(decision="confirmed").partition_by("dataset"):
+        problem = problem_named(shared, runs["dataset"][0])
+        theirs = [set(run["feature_index"]) for run in runs.partition_by("seed")]
+        fits = (fsrank.Boruta(random_state=seed).fit(problem.X, problem.y) for seed in range(5))
+        ours = [set(np.flatnonzero(fit.support_).tolist()) for fit in fits]
+        print(
+            f"{problem.name}: Jaccard with R {jaccard(list(product(ours, theirs))):.2f}, "
+            f"R between seeds {jaccard(list(combinations(theirs, 2))):.2f}"
+        )
+
+
+def generated(_shared: Path) -> None:
+    for n_planted in (0, 15):
+        datasets = [planted(30, 6332, 3, n_planted, 3.0, seed=seed) for seed in range(10)]
+        results = [fsrank.key_features(data) for data in datasets]
+        figures = np.mean([r.accuracy.select("nested", "apparent").to_numpy() for r in results], 0)
+        confirmed = [
+            sum(name.startswith(PLANTED) for name in np.array(data.features)[support])
+            for data in datasets
+            for support in [fsrank.Boruta(random_state=0).fit(data.X, data.y).support_]
+        ]
+        print(
+            f"{n_planted} planted: nested {figures[:, 0].round(3)}, apparent "
+            f"{figures[:, 1].round(3)}, signal in {sum(r.signal for r in results)} of 10, "
+            f"at least {min(confirmed)} planted genes confirmed"
+        )
+
+
+def false_alarms(shared: Path) -> None:
+    """The p-value alone. Signal also needs a nested figure above chance, which can only help."""
+    tb = problem_named(shared, "rnaseq_tb_suscept")
+    nulls = {
+        "even": lambda seed: prepare(planted(30, 2000, 3, 0, seed=seed)),
+        "uneven": lambda seed: prepare(planted(50, 2000, 2, 0, seed=seed, imbalance=5)),
+        "correlated counts": lambda seed: prepare(
+            planted(40, 1000, 4, 0, kind="counts", seed=seed, imbalance=2, correlation=0.6)
+        ),
+        "TB by donor": lambda seed: replace(
+            tb, y=permuted_labels(tb.y, tb.groups, np.random.default_rng(seed))
+        ),
+    }
+    alarms = {
+        name: sum(signal_test(null(seed)).p_value <= ALPHA for seed in range(50))
+        for name, null in nulls.items()
+    }
+    print(f"False alarms in 50 each: {alarms}; in all {sum(alarms.values()) / 200:.1%}")
+
+
+def paper_table(shared: Path) -> None:
+    tables = [
+        find_key_features(problem, Settings()).accuracy
+        for problem in problems(shared, "paper")
+        if problem.n_classes > 2
+    ]
+    wins = {f"{n}_wins": (pl.col(n) > pl.col("all_features")).sum() for n in ("apparent", "nested")}
+    means = pl.col("n_features", "all_features", "apparent", "nested", "stability").mean().round(3)
+    summary = pl.concat(tables).group_by("classifier", maintain_order=True).agg(means, **wins)
+    print(f"{len(tables)} multi-class datasets\n{summary.write_csv()}")
+
+
+if __name__ == "__main__":
+    for part in (beside_r, generated, false_alarms, paper_table):
+        part(argument_parser(__doc__).parse_args().shared)

@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.utils.estimator_checks import check_estimator
+
+import fsrank
+from fsrank.analysis import ensemble
+from fsrank.analysis.nested import across_batches, batch_splits, nested
+from fsrank.api.analyze import ensemble_settings
+from fsrank.problem import prepare
+from fsrank.synthetic import planted
+
+SETTINGS = ensemble_settings(0, None, None)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_it_is_a_scikit_learn_classifier():
+    check_estimator(fsrank.AutoClassifier())
+
+
+@pytest.mark.parametrize("kind", ["log", "counts", "compositions", "intensities"])
+def test_it_learns_uneven_classes_of_every_kind(kind):
+    data = planted(400, 300, 3, 15, 1.8, kind, imbalance=4, missing=0.001)
+    model = fsrank.AutoClassifier(random_state=0).fit(data.X[:80], data.y[:80])
+    right = model.predict(data.X[80:]) == data.y[80:]
+    assert min(right[data.y[80:] == name].mean() for name in model.classes_) > 0.75
+    assert model.members_["weight"].sum() == pytest.approx(1)
+
+
+def test_on_noise_it_claims_no_certainty():
+    data = planted(300, 500, 2, 0)
+    model = fsrank.AutoClassifier(random_state=0).fit(data.X[:60], data.y[:60])
+    assert np.abs(model.predict_proba(data.X[60:]) - 0.5).mean() < 0.15
+
+
+@pytest.mark.parametrize("kind", ["log", "counts", "compositions"])
+@pytest.mark.parametrize("most", [1, 6])
+def test_a_panel_needs_no_other_feature_even_to_normalise(kind, most):
+    data = planted(200, 300, 2, 8, 3.0, kind)
+    X = pl.DataFrame(data.X, schema=data.features)
+    model = fsrank.AutoClassifier(max_features=most, random_state=0).fit(X[:60], data.y[:60])
+    assert len(model.features_) == model.get_support().sum() == most
+    probabilities = model.predict_proba(X[60:])
+    assert np.array_equal(model.predict_proba(X[60:, model.features_[::-1]]), probabilities)
+    assert model.score(X[60:], data.y[60:]) > (0.9 if most > 1 else 0.75)
+    if kind == "counts" and most > 1:
+        assert np.allclose(model.predict_proba(X[60:] * 10), probabilities, atol=1e-4)
+
+
+def test_a_class_of_one_sample_stays():
+    data = planted(30, 50)
+    y = np.r_[data.y[:-1], ["rare"]]
+    assert "rare" in fsrank.AutoClassifier().fit(data.X, y).classes_
+
+
+def test_threads_change_nothing():
+    data = planted(40, 100)
+    one, two = (fsrank.AutoClassifier(random_state=1, n_jobs=n).fit(data.X, data.y) for n in (1, 2))
+    assert np.array_equal(one.predict_proba(data.X), two.predict_proba(data.X))
+
+
+def test_bad_input_is_refused():
+    data = planted(20, 10, n_planted=2)
+    with pytest.raises(ValueError, match="different indexes"):
+        fsrank.AutoClassifier().fit(pd.DataFrame(data.X), pd.Series(data.y)[::-1])
+    with pytest.raises(ValueError, match="max_features"):
+        fsrank.AutoClassifier(max_features=0).fit(data.X, data.y)
+
+
+@pytest.mark.parametrize("max_features", [None, 5])
+def test_the_nested_figure_is_at_chance_on_replicated_noise(max_features):
+    rng, subjects, figures = np.random.default_rng(0), np.repeat(np.arange(24), 2), []
+    for _ in range(3):
+        X = rng.normal(size=(24, 200))[subjects] + 0.1 * rng.normal(size=(48, 200))
+        data = replace(planted(48, 200), X=X, y=(subjects % 2).astype(str).astype(object))
+        problem = prepare(replace(data, subjects=subjects.astype(str).astype(object)))
+        result = nested(problem, replace(SETTINGS, max_features=max_features))
+        figures.append(result.estimate.balanced_accuracy)
+    assert np.mean(figures) < 0.62
+
+
+def test_no_fold_learns_from_its_own_study(shared, monkeypatch):
+    data = fsrank.read(shared / "corpus" / "paper" / "dataset_glioma_rickman.txt.gz")
+    shuffled = replace(data, name="mine", y=np.random.default_rng(0).permutation(data.y))
+    left_out, recommend = [], ensemble.recommend_pairs
+
+    def spy(*arguments, **options):
+        result = recommend(*arguments, **options)
+        left_out.append(result.left_out)
+        return result
+
+    monkeypatch.setattr(ensemble, "recommend_pairs", spy)
+    result = nested(prepare(shuffled), SETTINGS).estimate
+    assert result.low < 0.5 < result.high
+    assert len(left_out) == 20
+    assert all("dataset_glioma_rickman" in names for names in left_out)
+
+
+def test_a_batch_effect_shows_only_when_the_batch_is_left_out():
+    rng, batches = np.random.default_rng(0), np.repeat(np.arange(6), 10)
+    X = rng.normal(size=(6, 100))[batches] + rng.normal(size=(60, 100))
+    texts = [(values).astype(str).astype(object) for values in (batches % 2, batches)]
+    problem = prepare(replace(planted(60, 100), X=X, y=texts[0], batches=texts[1]))
+    assert nested(problem, SETTINGS).estimate.balanced_accuracy > 0.95
+    assert across_batches(problem, SETTINGS).balanced_accuracy < 0.7
+
+
+def test_a_subject_leaves_with_each_of_its_batches():
+    names = np.array(list("abc") * 20, object)
+    subjects = (np.arange(60) // 2).astype(str).astype(object)
+    problem = prepare(replace(planted(), batches=names, subjects=subjects))
+    folds = batch_splits(problem)
+    assert [set(names[split.test]) for split in folds] == [{"a"}, {"b"}, {"c"}]
+    assert not any(set(subjects[split.train]) & set(subjects[split.test]) for split in folds)
