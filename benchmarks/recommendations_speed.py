@@ -6,6 +6,7 @@ python benchmarks/recommendations_speed.py --protocol paper --cache SCORES
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,8 @@ import polars as pl
 from corpus import problems
 from starter import CORPORA, known, scores_parser
 
+from fsrank.api.evaluate import evaluate
+from fsrank.api.recommend import recommend
 from fsrank.evaluation.protocols import Protocol
 from fsrank.metamodels.knowledge import Known
 from fsrank.metamodels.training import train
@@ -35,6 +38,18 @@ def time_commands(protocol: Protocol) -> None:
                 subprocess.run([*command, *options], check=True, capture_output=True)
                 seconds.append(time.perf_counter() - start)
             print(f"recommend --model {model}: {np.median(seconds[1:]):.2f} s")
+
+
+def time_probe(protocol: Protocol) -> None:
+    data = planted(100, 2000, shift=1)
+
+    def cpu_seconds(job: Callable[..., object]) -> float:
+        start = time.process_time()
+        job(data, protocol=protocol.name, threads=1)
+        return time.process_time() - start
+
+    probing, full = (min(cpu_seconds(job) for _ in range(3)) for job in (recommend, evaluate))
+    print(f"probe: {probing:.2f} s of CPU, {probing / full:.3f} of a full evaluation")
 
 
 def generated(real: list[Known], count: int) -> list[Known]:
@@ -73,6 +88,7 @@ def main() -> None:
     arguments = parser.parse_args()
     protocol = arguments.protocol
     time_commands(protocol)
+    time_probe(protocol)
     real = [
         known(problem, protocol, arguments.cache)
         for corpus in CORPORA

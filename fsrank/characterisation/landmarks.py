@@ -117,9 +117,9 @@ def _lesson(small: Miniature, features: Integers, test: Mask, balanced: bool) ->
     training, members = values[:, ~test], small.members[:, ~test]
     shares = members.any(axis=1).astype(np.float32) if balanced else members.sum(axis=1)
     if balanced:
-        values = ratio(
-            values - training.mean(axis=1, keepdims=True), training.std(axis=1, keepdims=True)
-        )
+        # The floor keeps a feature that only the test samples vary in from exploding.
+        deviations = training.std(axis=1, keepdims=True).clip(min=0.01)
+        values = (values - training.mean(axis=1, keepdims=True)) / deviations
     return Lesson(values[:, ~test], values[:, test], members, shares / shares.sum())
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,10 +23,13 @@ class Identity:
     study: str | None
     fingerprint: str
     marks: Integers
+    aliases: tuple[str, ...] = field(default=(), kw_only=True)
+    """Further studies, names or fingerprints that count as its own."""
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        return frozenset(map(_key, (self.study or self.name, self.name, self.fingerprint)))
+        names = (self.study or self.name, self.name, self.fingerprint, *self.aliases)
+        return frozenset(str(name).strip().casefold() for name in names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,11 +81,19 @@ class KnowledgeBase:
         )
 
     def joined(self, own: Iterable[Known]) -> "KnowledgeBase":
-        """`own`, followed by those of these datasets that `own` holds no copy of."""
-        own = tuple(own)
-        copies = {content for known in own for content in _contents(known)}
-        others = (known for known in self.datasets if copies.isdisjoint(_contents(known)))
-        return KnowledgeBase(self.protocol, (*own, *others))
+        """`own`, followed by those of these datasets that `own` holds no copy of.
+
+        A copy stays in the study of its original, whatever the lab calls it.
+        """
+        originals = {content: known for known in self.datasets for content in _contents(known)}
+        copies, replaced = [], set()
+        for known in own:
+            found = {originals[content] for content in _contents(known) if content in originals}
+            aliases = sorted(key for original in found for key in original.keys)
+            copies.append(replace(known, aliases=(*known.aliases, *aliases)))
+            replaced |= found
+        others = (known for known in self.datasets if known not in replaced)
+        return KnowledgeBase(self.protocol, (*copies, *others))
 
     @cached_property
     def studies(self) -> Integers:
@@ -93,19 +104,15 @@ class KnowledgeBase:
                 studies[np.isin(studies, studies[relatives])] = studies[row]
         return studies
 
-    def same_study(self, dataset: Identity, aliases: Iterable[str] = ()) -> Mask:
-        """The datasets that no recommendation for `dataset` may learn from.
+    def same_study(self, dataset: Identity) -> Mask:
+        """The datasets that no recommendation for `dataset` may learn from."""
+        return np.isin(self.studies, self.studies[self._relatives(dataset)])
 
-        `aliases` are further studies, names or fingerprints that count as its own.
-        """
-        return np.isin(self.studies, self.studies[self._relatives(dataset, aliases)])
-
-    def _relatives(self, dataset: Identity, aliases: Iterable[str] = ()) -> list[int]:
+    def _relatives(self, dataset: Identity) -> list[int]:
         holders = self._holders
         shared = Counter(row for mark in dataset.marks.tolist() for row in holders.get(mark, ()))
         by_samples = {row for row, count in shared.items() if count >= _MARKS_IN_COMMON}
-        keys = dataset.keys.union(map(_key, aliases))
-        return sorted(by_samples.union(*(holders.get(key, ()) for key in keys)))
+        return sorted(by_samples.union(*(holders.get(key, ()) for key in dataset.keys)))
 
     @cached_property
     def _holders(self) -> dict[int | str, list[int]]:
@@ -114,10 +121,6 @@ class KnowledgeBase:
             for key in (*known.keys, *known.marks.tolist()):
                 holders[key].append(row)
         return holders
-
-
-def _key(name: str) -> str:
-    return str(name).strip().casefold()
 
 
 def _contents(known: Known) -> list[str | bytes]:

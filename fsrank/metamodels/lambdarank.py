@@ -93,6 +93,8 @@ def _tune(examples: Examples) -> _Settings:
 
     def whole_list_ndcg(trial: "optuna.Trial") -> float:
         parameters = {
+            # With LightGBM's exponential gains, NDCG stops rising once the first pair is right.
+            "label_gain": list(range(_TOP_GRADE + 1)),
             "learning_rate": trial.suggest_float("learning_rate", 0.02, 0.3, log=True),
             "num_leaves": trial.suggest_int("num_leaves", 3, 31, log=True),
             "min_data_in_leaf": trial.suggest_int("min_data_in_leaf", 5, 100, log=True),

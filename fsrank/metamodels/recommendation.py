@@ -81,8 +81,9 @@ def recommend_pairs(
     """The problem's own study is left out, as is that of any name or fingerprint in `leave_out`."""
     model = chosen_model(model, probe_repeats)
     knowledge, protocol = version.knowledge, version.knowledge.protocol
-    identity = Identity(problem.name, problem.study, problem.fingerprint, sample_marks(problem.X))
-    others = ~knowledge.same_study(identity, leave_out)
+    marks, aliases = sample_marks(problem.X), tuple(leave_out)
+    identity = Identity(problem.name, problem.study, problem.fingerprint, marks, aliases=aliases)
+    others = ~knowledge.same_study(identity)
     if not others.any():
         raise InputError(
             f"No dataset of another study has been scored under the {protocol.name} protocol. "

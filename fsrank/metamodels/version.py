@@ -2,6 +2,8 @@
 
 import io
 import json
+import zipfile
+import zlib
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +15,7 @@ from fsrank.metamodels.knowledge import KnowledgeBase, Known
 
 # Raise this whenever a metamodel's arrays change their meaning.
 FORMAT = 1
+_IN_HEADER = ("name", "study", "fingerprint", "aliases", "starter")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +33,13 @@ class ModelVersion:
             "protocol": self.knowledge.protocol.name,
             "pairs": self.knowledge.protocol.pairs,
             "metafeatures": names,
-            "datasets": [[known.name, known.study, known.fingerprint] for known in datasets],
+            "datasets": [{name: getattr(known, name) for name in _IN_HEADER} for known in datasets],
         }
         arrays: dict = {
             "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "metafeatures": self.knowledge.metafeatures(names),
             "scores": self.knowledge.scores,
             "marks": np.concatenate([known.marks for known in datasets]),
-            "starter": np.array([known.starter for known in datasets]),
             "mark_counts": np.array([len(known.marks) for known in datasets]),
         }
         for metamodel, weights in self.weights.items():
@@ -48,8 +50,14 @@ class ModelVersion:
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "ModelVersion":
-        with np.load(io.BytesIO(content), allow_pickle=False) as archive:
-            arrays = dict(archive)
+        try:
+            with np.load(io.BytesIO(content), allow_pickle=False) as archive:
+                arrays = dict(archive)
+        except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as fault:
+            raise RepositoryError(
+                "The metamodels' file is damaged. The next `fsrank sync` that brings a dataset "
+                "writes a new one."
+            ) from fault
         header = json.loads(arrays["header"].tobytes())
         protocol = protocol_named(header["protocol"])
         if header["format"] > FORMAT or header["pairs"] != [list(pair) for pair in protocol.pairs]:
@@ -57,19 +65,17 @@ class ModelVersion:
                 "These metamodels were trained by a newer release of fsrank. Upgrade fsrank."
             )
         marks = np.split(arrays["marks"], arrays["mark_counts"].cumsum()[:-1])
-        described = (
-            dict(zip(header["metafeatures"], row, strict=True))
-            for row in arrays["metafeatures"].tolist()
+        datasets = tuple(
+            Known(
+                **entry | {"aliases": tuple(entry["aliases"])},
+                marks=marks[row],
+                metafeatures=dict(
+                    zip(header["metafeatures"], arrays["metafeatures"][row].tolist(), strict=True)
+                ),
+                scores=arrays["scores"][row],
+            )
+            for row, entry in enumerate(header["datasets"])
         )
-        rows = zip(
-            header["datasets"],
-            marks,
-            described,
-            arrays["scores"],
-            arrays["starter"].tolist(),
-            strict=True,
-        )
-        datasets = tuple(Known(*identity, *figures) for identity, *figures in rows)
         weights: dict[str, Weights] = {}
         for key, array in arrays.items():
             metamodel, _, name = key.partition("/")

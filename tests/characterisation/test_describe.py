@@ -2,12 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 from fsrank.characterisation.describe import describe
 from fsrank.characterisation.landmarks import BALANCED, PLAIN
 from fsrank.characterisation.paper import PAPER_NAMES
 from fsrank.characterisation.signal import SIGNAL_NAMES
-from fsrank.problem import prepare
+from fsrank.preprocessing.kinds import Kind
+from fsrank.problem import Problem, prepare
 from fsrank.synthetic import planted
 
 EVERY_NAME = [*PAPER_NAMES, *SIGNAL_NAMES, *PLAIN.names, *BALANCED.names]
@@ -64,3 +68,14 @@ def test_the_signal_metafeatures_follow_what_was_planted():
     assert signal(shift=3)["top_strength"] > usual["top_strength"] + 0.3
     assert signal(shift=1, correlation=0.8)["top_redundancy"] > usual["top_redundancy"] + 0.05
     assert signal(imbalance=3)["log_imbalance"] == pytest.approx(np.log(3))
+
+
+@given(
+    arrays(float, (12, 5), elements=st.sampled_from([np.nan, 0, 0.1, 1, -3, 7.3, 1e9])),
+    st.sampled_from(Kind),
+    st.integers(2, 12),
+)
+def test_any_matrix_of_any_kind_and_grouping_is_described(X, kind, subjects):
+    rows = np.arange(12)
+    problem = Problem(X, rows % 3, rows % subjects, list("abc"), [], [], kind)
+    assert np.isfinite(list(describe(problem).values())).all()

@@ -1,0 +1,43 @@
+"""Small made-up knowledge bases, in which the first metafeatures decide the best pairs."""
+
+import numpy as np
+
+from fsrank.characterisation.landmarks import PLAIN
+from fsrank.characterisation.paper import PAPER_NAMES
+from fsrank.characterisation.signal import SIGNAL_NAMES
+from fsrank.evaluation.protocols import PAPER
+from fsrank.evaluation.result import Evaluation
+from fsrank.metamodels.knowledge import KnowledgeBase, Known
+
+SIZES = np.tile([1, 5, 20], (12, 1))
+
+
+def evaluation(scores, repeats=30, noise=0.02, seed=0):
+    """Flat curves, whose noise is partly shared within a repeat."""
+    random = np.random.default_rng(seed)
+    luck = random.normal(0, noise, (repeats, 12)) + random.normal(0, noise, (repeats, 1))
+    curves = np.repeat((scores + luck)[..., None], SIZES.shape[1], axis=-1)
+    return Evaluation(PAPER, 0, PAPER.pairs, SIZES, {"gmean": curves})
+
+
+def known(number, study=None, marks=(), repeats=6):
+    random = np.random.default_rng(number)
+    described = {name: random.normal() for name in (*PAPER_NAMES, *SIGNAL_NAMES)}
+    trend = random.choice([-1, 1]) * random.uniform(0.5, 1.5)
+    described |= {name: trend + random.normal(0, 0.2) for name in PAPER_NAMES[:15]}
+    scores = 0.8 + trend * np.linspace(-0.05, 0.05, 12) + random.normal(0, 0.005, 12)
+    landmarks = scores + random.normal(0, 0.01, 12)
+    return Known.scored(
+        name=f"set_{number}",
+        study=study,
+        fingerprint=f"{number:064x}",
+        marks=marks,
+        metafeatures=described
+        | dict(zip(PLAIN.names, landmarks, strict=True))
+        | {"log_samples": 4},
+        evaluation=evaluation(scores, repeats, noise=0.005, seed=number),
+    )
+
+
+def knowledge(count):
+    return KnowledgeBase(PAPER, tuple(map(known, range(count))))

@@ -1,0 +1,53 @@
+import base64
+import re
+
+import pytest
+from metamodel_fixtures import known
+
+from fsrank.evaluation.protocols import PAPER
+from fsrank.metamodels.training import train
+from fsrank.report import style
+from fsrank.report.metamodels import TITLE, metamodel_report
+from fsrank.report.page import render
+
+
+def figures_in(page):
+    return [base64.b64decode(uri).decode() for uri in re.findall(r'base64,([^"]+)', page)]
+
+
+@pytest.mark.parametrize("datasets", [1, 2])
+def test_the_page_holds_five_figures_with_the_tables_means(datasets):
+    training = train(PAPER, [known(number) for number in range(datasets)])
+    tables = training.evaluations, training.summary, training.tests, training.loss_curves
+    page = metamodel_report("<script>", *tables)
+    figures = figures_in(page)
+    assert len(figures) == 5
+    assert all(">average_rank<" in figure for figure in figures)
+    mean = f">{training.summary.filter(metamodel='instant')['spearman'].item():.3f}<"
+    assert mean in page
+    assert mean in figures[0]
+    assert "<script" not in page
+    assert "://" not in page
+
+
+def test_a_users_text_stays_text_in_a_figure():
+    with style.styled():
+        figure, axes = style.new_figure()
+        axes.bar(["$x_1$", "$\\nonsense$", "<script>", "基因"], [1, 2, 3, 4])
+    svg = style.as_svg(figure).decode()
+    assert all(f">{text}<" in svg for text in ("$x_1$", "$\\nonsense$", "&lt;script&gt;", "基因"))
+    assert style.as_png(figure).startswith(b"\x89PNG")
+
+
+def test_the_base_page_forbids_scripts_and_requests():
+    assert "default-src 'none'" in render("base.html")
+
+
+def test_the_command_says_what_to_run_first_and_spares_a_users_file(cli, tmp_path):
+    out = tmp_path / "notes.html"
+    assert "fsrank sync" in cli("report", "--out", out, ok=False).stderr
+    out.write_text("my notes")
+    assert "--force" in cli("report", "--out", out, ok=False).stderr
+    assert out.read_text() == "my notes"
+    out.write_text(f"<title>{TITLE}</title>")
+    assert "--force" not in cli("report", "--out", out, ok=False).stderr
