@@ -13,9 +13,9 @@ from fsrank.readers import text
 from fsrank.readers import vocabulary as names
 from fsrank.readers.delimited import Body, read_body
 from fsrank.readers.layout import best_names, drop_empty, name_rows
-from fsrank.readers.numbers import NUMBER
 from fsrank.readers.table import Table
 from fsrank.readers.tokens import Dialect, split_rows
+from fsrank.readers.vocabulary import NUMBER
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
@@ -41,7 +41,7 @@ def read_table(path: Path, options: InputOptions) -> Table:
 
 def _attributes(path: Path) -> tuple[list[str], list[str], int]:
     header: list[str] = []
-    types = []
+    types: list[str] = []
     for number, line in enumerate(text.lines(path), 1):
         line = line.strip()
         if line.lower().startswith("@data") and header:

@@ -13,7 +13,7 @@ from fsrank.readers.limits import check_classes, check_shape
 
 def from_arrays(X: Any, y: Any, subjects: Any = None) -> Dataset:
     """Take a NumPy array, nested lists, a SciPy sparse matrix, or a Polars or pandas frame."""
-    _check_indexes({"X": X, "y": y, "subjects": subjects})
+    check_indexes({"X": X, "y": y, "subjects": subjects})
     values = _as_matrix(X)
     n_samples, n_features = values.shape
     labels = None if y is None else as_texts(y, "y", n_samples)
@@ -56,7 +56,8 @@ def _index_of(values: Any) -> Any:
     return index if hasattr(index, "equals") else None
 
 
-def _check_indexes(arguments: dict[str, Any]) -> None:
+def check_indexes(arguments: dict[str, Any]) -> None:
+    """Refuse pandas objects whose rows may be different samples."""
     indexes = [(name, _index_of(values)) for name, values in arguments.items()]
     indexed = [(name, index) for name, index in indexes if index is not None]
     for name, index in indexed[1:]:
@@ -69,13 +70,16 @@ def _check_indexes(arguments: dict[str, Any]) -> None:
             )
 
 
+_check_indexes = check_indexes
+
+
 def _as_matrix(X: Any) -> Floats:
     if len(getattr(X, "shape", ())) == 2:
         check_shape(*X.shape)
     if hasattr(X, "toarray"):
         X = X.toarray()
     elif np.ma.isMaskedArray(X):
-        X = X.astype(np.float64).filled(np.nan)
+        X = np.ma.filled(X.astype(np.float64), np.nan)
     elif hasattr(X, "collect_schema"):
         _check_polars_types(X.collect_schema())
     try:

@@ -14,10 +14,10 @@ from fsrank.errors import InputError
 from fsrank.readers import text
 from fsrank.readers.header import aligned_header, find_header, find_separator, n_filled, sampled
 from fsrank.readers.limits import check_size, check_text_cells
-from fsrank.readers.numbers import NUMBER, NumberStyle, number_style
+from fsrank.readers.numbers import NumberStyle, number_style
 from fsrank.readers.table import Axis, Table, no_text_cells, text_cells
 from fsrank.readers.tokens import Dialect, Tokens, split_rows
-from fsrank.readers.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, SAMPLE_ID, SUBJECT
+from fsrank.readers.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, NUMBER, SAMPLE_ID, SUBJECT
 from fsrank.threads import parallel_map, thread_count
 
 _CELLS_FOR_STYLE = 3000
@@ -114,11 +114,11 @@ class _Parser:
             out[:] = np.where(places < 0, np.nan, numbers[places])
         unread = ~np.isfinite(out)
         unread[:, self.verbatim] = True
-        at = np.flatnonzero(unread if places is None else unread & (places >= 0))
+        at: Integers = np.flatnonzero(unread if places is None else unread & (places >= 0))
         rows, columns = np.divmod(at, self.width)
         at = at if places is None else places.ravel()[at]
         # Missing values can be half of a table, and their spelling matters only among labels.
-        among_numbers = ~self.verbatim[columns] & ~unread.all(axis=1)[rows]
+        among_numbers = ~self.verbatim[columns] & ~np.all(unread, axis=1)[rows]
         wanted = ~(among_numbers & _is_plainly_missing(tokens, at))
         rows, columns, texts = rows[wanted], columns[wanted], tokens.texts(at[wanted])
         found = self.style.parse(texts)

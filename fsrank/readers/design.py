@@ -82,6 +82,7 @@ def _find_labels(design: Design, table: Table, fields: Fields, options: InputOpt
             return
         if not names.is_named(design.label, names.CLASS):
             table.notes.append(f"Took {design.label!r} as the label; --label chooses another.")
+    assert design.label is not None
     design.y, merged = tidied(fields[design.label], options.classes)
     labels.check_labels(design.y, design.label)
     design.classes = labels.chosen_classes(design.y, options.classes)

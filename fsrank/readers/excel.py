@@ -14,8 +14,9 @@ from fsrank.readers.formats import library_errors
 from fsrank.readers.header import find_header
 from fsrank.readers.layout import separate_text
 from fsrank.readers.limits import MOST_WORKBOOK_BYTES, MOST_WORKBOOK_CELLS, check_sheet_size
-from fsrank.readers.numbers import NUMBER, number_style
+from fsrank.readers.numbers import number_style
 from fsrank.readers.table import Table, text_cells
+from fsrank.readers.vocabulary import NUMBER
 
 _HEAD_ROWS = 50
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d+)"')

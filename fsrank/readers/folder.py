@@ -1,5 +1,6 @@
 """Which files of a folder are datasets, and what they are called."""
 
+import csv
 import re
 import zlib
 from functools import lru_cache
@@ -8,6 +9,7 @@ from pathlib import Path
 from fsrank.errors import InputError
 from fsrank.readers.sidecar import read_sidecar, sidecar_path
 from fsrank.readers.text import open_bytes
+from fsrank.readers.vocabulary import FEATURE_ID, NUMBER, is_named
 
 _EXTENSIONS = re.compile(
     r"(\.(csv|tsv|txt|tab|parquet|pq|xlsx|xlsm|xls|ods|gct|arff|mat|h5ad|cls|gz))+$", re.IGNORECASE
@@ -27,17 +29,21 @@ _SHEET_WORKBOOK = re.compile(
     r"(samples|(.*[ _.-])?(sample[ _.-]?(sheet|info)|meta[ _.-]?data|coldata))\.xlsx?",
     re.IGNORECASE,
 )
-_CELL_BORDER = re.compile(r"[\t,;]")
-_NOT_A_WORD = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|nan?|\?|", re.IGNORECASE)
-_FRACTION = re.compile(r"-?\d*\.\d+")
+_FRACTION = re.compile(r"-?\d*[.,]\d+")
 _START_BYTES = 16_384
 _LARGEST_SHEET = 5_000_000
+_WIDEST_SHEET = 100
 _MOST_SHEET_NUMBERS = 12
 
 
 def dataset_name(path: Path) -> str:
     """The file's name less its known extensions: `GSE1.v2.csv.gz` is `GSE1.v2`."""
     return _EXTENSIONS.sub("", path.name) or path.name
+
+
+def may_be_data(path: Path) -> bool:
+    """Whether a file of this name is read at all: it is not hidden, partial or a document."""
+    return not _NOT_DATA.search(path.name)
 
 
 def companions(path: Path) -> list[Path]:
@@ -53,7 +59,7 @@ def companions(path: Path) -> list[Path]:
 def dataset_files(folder: Path) -> list[Path]:
     """The folder's files, less sidecars, sheets, and those that are hidden, partial or not data."""
     listed = sorted(folder.iterdir())
-    files = [path for path in listed if not _NOT_DATA.search(path.name) and path.is_file()]
+    files = [path for path in listed if may_be_data(path) and path.is_file()]
     names = {path.name for path in listed}
     described = {path for path in files if sidecar_path(path).name in names}
     sheets = {
@@ -101,32 +107,45 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 @lru_cache(maxsize=10_000)
 def _sheet_ids(path: Path, size: int, modified: int) -> frozenset[str]:
-    """The cells that could be sample ids, if the file starts as a sample sheet does."""
-    start = _start(path) if size <= _LARGEST_SHEET else ""
-    if "\0" in start or re.search(r"^(!|@|#1\.)", start, re.MULTILINE):
+    """The cells that could be sample ids, if the file starts as a sample sheet does.
+
+    In doubt it is none: a sheet taken for a dataset fails in plain sight, and the reverse does not.
+    """
+    rows = _first_rows(path) if size <= _LARGEST_SHEET else []
+    if len(rows) < 2 or is_named(rows[0][0], FEATURE_ID):
         return frozenset()
-    lines = [line for line in start.splitlines()[:30] if not line.startswith("#")]
-    if len(start) == _START_BYTES:
-        lines = lines[:-1]
-    rows = [[cell.strip(' "') for cell in _CELL_BORDER.split(line, 200)] for line in lines]
-    rows = [row for row in rows if sum(map(bool, row)) > 1]
-    if len(rows) < 2:
+    says_so = bool(_NAMED_AS_SHEET.search(path.name))
+    if len(rows) <= 3:
+        is_on_its_side = all(2 * len(set(row[1:])) < len(row) for row in rows[1:])
+        return frozenset(rows[0] if says_so and is_on_its_side and size < _START_BYTES else ())
+    body = rows[1:]
+    width = len(body[-1])
+    if width > _WIDEST_SHEET or any(len(row) != width for row in body[1:]):
         return frozenset()
-    is_named = bool(_NAMED_AS_SHEET.search(path.name))
-    if is_named and len(rows) <= 3 < len(rows[0]):
-        return frozenset(rows[0])  # a sheet on its side
-    n_numbers = min(sum(bool(_NOT_A_WORD.fullmatch(cell)) for cell in row) for row in rows[-3:])
-    n_words = len(rows[-1]) - n_numbers
-    n_fractions = sum(bool(_FRACTION.fullmatch(cell)) for cell in rows[-1])
-    is_clinical = is_named and n_fractions <= n_words
-    most = max(n_words, _MOST_SHEET_NUMBERS) if is_clinical else n_words / 2
-    if n_numbers > most and len(rows[-1]) > 2:
-        return frozenset()
-    columns = [{row[at] for row in rows[1:] if at < len(row)} for at in range(3)]
-    distinct = [cells for cells in columns if len(cells) == len(rows) - 1]
-    # Beside distinct ids, a sheet has classes. A list of one sample's counts has none.
-    has_classes = len(rows[-1]) > 2 or 2 * len(columns[1]) <= len(rows)
-    return frozenset().union(*distinct) - {""} if has_classes else frozenset()
+    n_numbers = max(sum(map(bool, map(NUMBER.fullmatch, row))) for row in body[-3:])
+    n_fractions = max(sum(map(bool, map(_FRACTION.fullmatch, row))) for row in body[-3:])
+    n_words = sum(map(bool, body[-1])) - n_numbers
+    if says_so:
+        has_few_numbers = n_numbers <= max(n_words, _MOST_SHEET_NUMBERS) and n_fractions <= n_words
+    else:
+        has_few_numbers = n_numbers <= max(n_words / 2, 1) and n_fractions <= n_words / 3
+    columns = [set(column) for column in zip(*body[1:], strict=True)]
+    has_groups = any(2 * len(cells) <= len(body) + 1 for cells in columns)
+    distinct = [cells for cells in columns[:3] if len(cells) == len(body) - 1]
+    return frozenset().union(*distinct) - {""} if has_few_numbers and has_groups else frozenset()
+
+
+def _first_rows(path: Path) -> list[list[str]]:
+    """The whole rows at the start of a plain table, cut roughly."""
+    start = _start(path)
+    if "\0" in start or re.match(r"\W{0,4}(!|@|#1\.)", start):
+        return []
+    lines = start.splitlines()[: -1 if len(start) == _START_BYTES else None][:30]
+    separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
+    filled = [line for line in lines if separator in line and line.strip(" \t,;")]
+    if any(line.count(separator) > 5 * _WIDEST_SHEET for line in filled):
+        return []
+    return [[cell.strip() for cell in row] for row in csv.reader(filled, delimiter=separator)]
 
 
 def _start(path: Path) -> str:

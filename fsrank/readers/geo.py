@@ -55,7 +55,7 @@ def sheet_rows(path: Path) -> list[list[str]]:
 
 def _sample_lines(path: Path) -> tuple[list[str], int]:
     """The lines that describe samples, and the line at which the table starts."""
-    found = []
+    found: list[str] = []
     for number, line in enumerate(text.lines(path), 1):
         start = line[:60].lstrip(' \t"').lower()
         if start.startswith("!series_matrix_table_begin"):

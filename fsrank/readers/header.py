@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from fsrank.errors import InputError
-from fsrank.readers.numbers import NUMBER
-from fsrank.readers.vocabulary import is_named
+from fsrank.readers.vocabulary import NUMBER, is_named
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _CELLS_SAMPLED = 100

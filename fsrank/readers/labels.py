@@ -11,8 +11,7 @@ from fsrank.arrays import Texts
 from fsrank.errors import InputError, listing
 from fsrank.readers import vocabulary as names
 from fsrank.readers.limits import MOST_CLASSES, check_classes
-from fsrank.readers.numbers import NUMBER
-from fsrank.readers.vocabulary import NO_LABEL, is_named, name_key
+from fsrank.readers.vocabulary import NO_LABEL, NUMBER, is_named, name_key
 
 Fields = Mapping[str, Texts]
 _MOST_CODES = 10

@@ -10,9 +10,8 @@ from fsrank.errors import InputError, listing
 from fsrank.options import InputOptions
 from fsrank.readers import vocabulary as names
 from fsrank.readers.header import sampled
-from fsrank.readers.numbers import NUMBER
 from fsrank.readers.table import Axis, Table
-from fsrank.readers.vocabulary import is_named, names_an_id
+from fsrank.readers.vocabulary import NUMBER, is_named, names_an_id
 
 # A measurement that is not a plain number: <0.5, 12%, $3, or one with the other decimal mark.
 _ALMOST_A_NUMBER = re.compile(
@@ -46,7 +45,7 @@ def separate_text(table: Table, options: InputOptions, *, header_is_certain: boo
 
 
 def _set_aside_text(table: Table) -> None:
-    """The plainest cases go first, so that their words do not count against the lines they cross."""
+    """The plainest go first, so that their words do not count against the lines they cross."""
     if table.words().is_empty():
         return
     for row in _text_columns(table.T, fewest_words=2, mixed=False):
@@ -190,7 +189,7 @@ def _text_columns(table: Table, fewest_words: int, mixed: bool) -> list[int]:
         if len(found) > _MOST_TEXT_LINES:
             raise InputError(
                 f"There is text among the values, such as {texts[0][:40]!r}, in over "
-                f"{_MOST_TEXT_LINES:,} {table.columns.word}s. Code genotypes and categories as numbers."
+                f"{_MOST_TEXT_LINES:,} {table.columns.word}s. Code them as numbers."
             )
     return found
 

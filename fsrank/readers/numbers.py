@@ -9,8 +9,8 @@ import polars as pl
 
 from fsrank.arrays import Floats
 from fsrank.errors import InputError
+from fsrank.readers.vocabulary import NUMBER
 
-NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 _OTHER_MARK = {".": ",", ",": "."}
 _SPACES = "[ '\u00a0\u2009\u202f\u2019]"
 

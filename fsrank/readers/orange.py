@@ -7,8 +7,8 @@ from pathlib import Path
 from fsrank.readers.delimited import Body, read_body
 from fsrank.readers.header import sampled
 from fsrank.readers.layout import best_names, drop_empty, name_rows
-from fsrank.readers.numbers import NUMBER
 from fsrank.readers.table import Table
+from fsrank.readers.vocabulary import NUMBER
 
 _NUMERIC = {"continuous", "c", "numeric"}
 _DISCRETE = {"discrete", "d", "categorical"}
@@ -84,7 +84,7 @@ def _read(path: Path, body: Body, types: list[str], flags: list[str]) -> Table:
     drop_empty(table)
     table.samples = table.rows
     classes = []
-    for column in table.columns.kept.nonzero()[0]:
+    for column in table.columns.kept.nonzero()[0].tolist():
         words = {_SHORT_FLAGS.get(word, word) for word in flags[column].lower().split()}
         if flag := next((flag for flag in _FLAGS if flag in words), None):
             field = table.set_aside(column, _FLAGS[flag])

@@ -69,6 +69,9 @@ def likely_samples(table: Table) -> tuple[Axis, bool]:
 def _evidence(table: Table) -> int:
     """How much says that the rows are samples, less how much says that they are features."""
     rows, columns = table.rows, table.columns
+    has_feature_ids = any(
+        is_named(name, names.FEATURE_ID) for name in rows.fields if rows.word == "row"
+    )
     described = [*rows.fields, *(columns.name(column) for column in _numeric_fields(table))]
     classes = [name for name, texts in rows.fields.items() if could_be_classes(texts[rows.kept])]
     labels = [name for name in described if is_named(name, names.LABEL) and name != rows.title]
@@ -80,7 +83,7 @@ def _evidence(table: Table) -> int:
         (_SLIGHT, any(is_named(name, names.SAMPLE_ID, names.CLINICAL) for name in described)),
         (_NAMES, rows.mostly_match(names.LIKE_A_SAMPLE)),
         (-_NAMES, rows.mostly_match(names.LIKE_A_FEATURE)),
-        (-_NAMES - _HINT, any(is_named(name, names.FEATURE_ID) for name in described)),
+        (-_NAMES - _HINT, has_feature_ids),
         (-_LABELS, any(is_named(name, names.FEATURE_ANNOTATION) for name in described)),
     ]
     return sum(weight for weight, is_there in signs if is_there)

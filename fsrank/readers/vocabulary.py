@@ -8,6 +8,7 @@ import unicodedata
 
 _ID = "(ids?|no|nr|num|number|names?|code|identifier)"
 
+NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 NO_LABEL = frozenset({"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "<na>", "--", "."})
 NO_VALUE = NO_LABEL | {"-", "none", "missing", "filtered", "#div/0!", "#num!", "#value!", "#null!"}
 

@@ -65,3 +65,14 @@ def test_only_datasets_are_listed(study, write, tmp_path):
         write(study.in_rows(), name)
     (tmp_path / "folder.csv").mkdir()
     assert dataset_files(tmp_path) == datasets
+
+
+@pytest.mark.parametrize("n_features", [1, 3, 40, 300, 600, 5000])
+def test_matrices_that_share_their_sample_ids_are_all_datasets(study, write, tmp_path, n_features):
+    def rows(width):
+        header = ["sample", "class", *(f"g{at}" for at in range(width))]
+        values = [0.1234567890123456] * width
+        return [header, *([*pair, *values] for pair in zip(study.samples, study.y, strict=True))]
+
+    datasets = [write(rows(50), "a.csv"), write(rows(n_features), "b.csv")]
+    assert dataset_files(tmp_path) == datasets
