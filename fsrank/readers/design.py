@@ -10,6 +10,7 @@ from fsrank.options import InputOptions
 from fsrank.readers import labels, screening
 from fsrank.readers import vocabulary as names
 from fsrank.readers.labels import Fields, tidied
+from fsrank.readers.layout import is_whole
 from fsrank.readers.subjects import batch_fields, find_batches, find_subjects, suffix_note
 from fsrank.readers.table import Table
 
@@ -43,11 +44,8 @@ def study_design(table: Table, options: InputOptions, samples: list[str]) -> Des
     _find_labels(design, table, fields, options)
     if design.y is None:
         design.label_help = labels.label_help(fields, list(design.candidates), samples)
-        other_way = [name for name in table.columns.fields if names.is_named(name, names.LABEL)]
-        if other_way and table.samples is None:
-            design.label_help += (
-                f"\nIf the samples are the {table.columns.word}s, give --label {other_way[0]!r}."
-            )
+        if not design.candidates:
+            design.label_help += _label_hint(table)
     others = {name: texts for name, texts in fields.items() if name != design.label}
     design.subject = find_subjects(
         fields if options.subject else others, options.subject, table.notes
@@ -88,6 +86,22 @@ def _find_labels(design: Design, table: Table, fields: Fields, options: InputOpt
     design.classes = labels.chosen_classes(design.y, options.classes)
     if merged:
         table.notes.append(f"Merged labels that differ only in case or spaces: {listing(merged)}.")
+
+
+def _label_hint(table: Table) -> str:
+    """Point to a line at the table's edge that may hold classes, but is no evident label."""
+    sides = [table] if table.samples else [table, table.T]
+    found = [name for name in sides[-1].rows.fields if names.is_named(name, names.LABEL)]
+    for side in sides:
+        kept = np.flatnonzero(side.columns.kept)
+        ends = [side.numbers(column) for column in kept[[0, len(kept) // 2, -1]]]
+        are_codes = [
+            is_whole(values) and 1 < len(np.unique(values)) <= min(5, len(values) / 2)
+            for values in ends
+        ]
+        if not are_codes[1] and side.columns.names:
+            found += [side.columns.name(kept[at]) for at in (0, -1) if are_codes[at]]
+    return f"\nIf {found[0]!r} holds the classes, give it with --label." if found else ""
 
 
 def _subjects_in_names(table: Table, fields: Fields, y: Texts | None) -> Texts | None:

@@ -56,11 +56,9 @@ def find_header(rows: list[list[str]]) -> int:
     if not any(filled):
         raise InputError("The file is empty.")
     widest = sorted(filled)[-2] if sum(map(bool, filled)) > 3 else max(filled)
-    candidates = [
-        at
-        for at, count in enumerate(filled)
-        if 2 * count >= widest and (count > 1 or widest == 1 or (count and not rows[at][0]))
-    ]
+    # A header's first cell may be blank.
+    sizes = [count + (not row[0]) if count else 0 for count, row in zip(filled, rows, strict=True)]
+    candidates = [at for at, size in enumerate(sizes) if 2 * size > widest]
     for at, following in pairwise(candidates):
         if not _is_title(rows, at, following):
             return at
@@ -74,8 +72,13 @@ def _is_title(rows: list[list[str]], at: int, following: int) -> bool:
     is_comment = rows[at][0].startswith(("# ", "##"))
     if any(map(NUMBER.fullmatch, names)) or len(set(names)) < len(names):
         return is_comment and short_by != 0
+    is_wider = (
+        len(rows[at]) > len(rows[following]) + 1
+        and len(rows[following]) == len(rows[-1])
+        and " " in rows[at][0]
+    )
     stands_apart = following > at + 1 and any(map(n_filled, rows[following + 1 : following + 2]))
-    return is_comment or short_by > 1 or short_by < -1 or (stands_apart and " " in rows[at][0])
+    return is_comment or short_by > 1 or is_wider or (stands_apart and " " in rows[at][0])
 
 
 def n_filled(row: list[str]) -> int:

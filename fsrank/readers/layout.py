@@ -1,6 +1,7 @@
 """Which rows and columns of a spreadsheet-like table hold text, and which name the others."""
 
 import re
+from string import digits
 
 import numpy as np
 import polars as pl
@@ -32,6 +33,9 @@ def separate_text(table: Table, options: InputOptions, *, header_is_certain: boo
     first = int(table.columns.kept.argmax())
     if _holds_ids(table, first):
         name_rows(table, table.set_aside(first, "ids"))
+        is_numeric = table.numbers(first).size == table.rows.kept.sum()
+        if is_numeric and not names_an_id((table.columns.names or [])[first]):
+            table.notes.append(f"Took the whole numbers in {table.rows.title!r} as ids.")
     _set_aside_text(table)
     for column in table.columns.named(names.SAMPLE_ID):
         if table.columns.kept[column]:
@@ -163,7 +167,11 @@ def _holds_ids(table: Table, column: int) -> bool:
         return False
     if name.lower() in ("x", "v1", "...1", "column1") and _counts_rows(numbers, 2):
         return True
-    others = [table.numbers(other) for other in np.flatnonzero(table.columns.kept)[1:12]]
+    following = np.flatnonzero(table.columns.kept)[1:12]
+    stem = name.rstrip(digits)
+    if stem != name and any(table.columns.name(at).rstrip(digits) == stem for at in following):
+        return False
+    others = [table.numbers(other) for other in following]
     others = [values for values in others if values.size]
     rises = [bool(np.all(np.diff(values) > 0)) for values in (numbers, *others[:1])]
     stands_out = len(others) > 4 and not any(map(is_whole, others))
@@ -227,6 +235,7 @@ def _prefer_distinct_names(table: Table) -> None:
             return
         if not is_row_numbers(texts):
             rows.title = ""
+            table.columns.left_out[min(table.columns.left_out)] = "text"
             rows.rename(None)
     if field := best_names(rows):
         name_rows(table, field)

@@ -28,13 +28,14 @@ def with_samples_in_rows(table: Table, options: InputOptions) -> Table:
     samples = table.samples or next(filter(None, named), None)
     if samples is None:
         samples, by_evidence = likely_samples(table)
-        if not by_evidence:
+        n_samples = int(samples.kept.sum())
+        n_features = int(table.rows.kept.sum() + table.columns.kept.sum()) - n_samples
+        # Samples in rows, with names that say so, go without saying unless there are oddly many.
+        if not by_evidence or samples is table.columns or n_samples > max(10 * n_features, 200):
             table.notes.append(
-                f"Took the table's {samples.word}s as the samples, by its shape alone. "
-                "--label or --sheet settles this."
+                f"Took the table's {samples.word}s ({n_samples:,}) as the samples, by its "
+                f"{'names' if by_evidence else 'shape alone'}. --label or --sheet settles this."
             )
-        elif samples is table.columns:
-            table.notes.append("Took the table's columns as the samples, by its names.")
     return table if samples is table.rows else table.T
 
 

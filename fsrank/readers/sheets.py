@@ -70,7 +70,7 @@ def _text_rows(path: Path) -> Rows:
 
 def _rectangle(rows: Rows) -> Rows:
     at = find_header(rows[:200])
-    body = [row for row in rows[at + 1 :] if n_filled(row) and not row[0].startswith("#")]
+    body = [row for row in rows[at + 1 :] if n_filled(row) and not _is_comment(row, rows[at])]
     header = rows[at]
     if any(len(row) > len(header) for row in body):
         header = aligned_header(header, body)
@@ -82,6 +82,10 @@ def _rectangle(rows: Rows) -> Rows:
             )
     check_sheet_size(len(header) * len(body))
     return [header, *((row + [""] * len(header))[: len(header)] for row in body)]
+
+
+def _is_comment(row: list[str], header: list[str]) -> bool:
+    return row[0].startswith("#") and (row[0].startswith("# ") or len(row) != len(header))
 
 
 def _best_match(tables: list[Rows], axes: list[Axis]) -> tuple[Axis, Rows, int, Integers]:
@@ -168,8 +172,10 @@ def _id_key(name: str) -> str:
 
 def _fields(lines: Rows, id_line: int, places: Integers) -> dict[str, Texts]:
     used = set(places.tolist()) - {-1}
-    has_header = 0 not in used
-    headings = [(line[0] if has_header else "") for line in lines]
+    # A title as wide as the table is known by the heading of the ids below it.
+    above = lines[id_line][: min(used)]
+    at = next((at for at, cell in enumerate(above) if cell and names.names_an_id(cell)), 0)
+    headings = [(line[at] if above else "") for line in lines]
     headings = distinct_names([name or f"column {at + 1}" for at, name in enumerate(headings)])
     first_place = {lines[id_line][place]: place for place in used}
     described = [line for line in lines if any(line) and not _counts_rows(line)]

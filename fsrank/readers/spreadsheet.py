@@ -40,8 +40,10 @@ def _is_corpus(table: Table, body: Body, options: InputOptions) -> bool:
     if not (codes.size and is_whole(codes) and 2 * n_codes <= max(len(codes), 4)):
         return False
     genes = table.values[rows[1:20]]
-    stands_out = not is_whole(genes[~np.isnan(genes)]) and n_codes > 1
-    as_r_writes = body.dialect.separator == " " and body.header[0] == "V1"
-    are_codes = n_codes > 1 and codes.min() in (0, 1) and np.ptp(codes) == n_codes - 1
-    # A first sample of counts can look like codes too, but hardly one among fractions.
-    return bool(as_r_writes or (are_codes and (stands_out or body.dialect.separator == " ")))
+    stands_out = n_codes > 1 and not is_whole(genes[~np.isnan(genes)])
+    are_serial = codes.min() in (0, 1) and np.ptp(codes) == n_codes - 1
+    # A first sample of counts can look like codes too, so the corpus's own separator needs one
+    # sign that it is not, and any other both.
+    if body.dialect.separator == " ":
+        return bool(stands_out or (are_serial and (n_codes > 1 or body.header[0] == "V1")))
+    return bool(stands_out and are_serial)

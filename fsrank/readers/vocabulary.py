@@ -62,7 +62,8 @@ LIKE_A_FEATURE = re.compile(
 )
 LIKE_A_SAMPLE = re.compile(
     r"GSM\d|[SED]R[RSX]\d{5}|TCGA[-.]|GTEX[-.]|.*\.(bam|sam|cel|raw|mzml)(\.gz)?$|[ACGT]{14}"
-    r"|(sample|patient|subject|donor|control|ctrl|case|tumou?r|normal)[ _.-]?\d",
+    r"|(sample|patient|subject|donor|control|ctr?l|case|tumou?r|normal|treated|trt|rep|qc)"
+    r"[ _.-]?\d",
     re.IGNORECASE,
 )
 

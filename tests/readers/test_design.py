@@ -86,6 +86,8 @@ SHEETS = {
     "ids last": lambda rows: [row[::-1] for row in rows],
     "R's row numbers": lambda rows: [rows[0], *([at, *row] for at, row in enumerate(rows[1:], 1))],
     "other spelling": lambda rows: [rows[0], *([f" bam/{a.lower()}.bam", b] for a, b in rows[1:])],
+    "a title as wide": lambda rows: [["Sample sheet", "March"], *rows],
+    "empty columns": lambda rows: [[*rows[0], "a", "b"], *([*row, "", ""] for row in rows[1:])],
     "a row twice": lambda rows: [*rows, rows[1]],
 }
 
@@ -94,7 +96,9 @@ SHEETS = {
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 def test_a_sheet_is_joined_by_id(study, write, read, quirk, separator):
     sheet = write(SHEETS[quirk](study.sheet()), "sheet.txt", separator)
-    study.check(read(study.unlabelled(), sheet=sheet))
+    data = read(study.unlabelled(), sheet=sheet)
+    study.check(data)
+    assert data.source.label == "condition" or quirk == "no header"
 
 
 def test_a_sheet_decides_the_orientation(study, read):
@@ -194,3 +198,9 @@ def test_links_equal_scipys():
     cramer = stats.contingency.association(stats.contingency.crosstab(sites, y).count)
     assert link(texts(sites), texts(y)) == pytest.approx(cramer)
     assert sum(link(texts(random.permutation(ages)), texts(y)) > 0 for _ in range(200)) <= 6
+
+
+def test_codes_under_an_unknown_name_are_suggested_and_not_taken(study, read):
+    data = read([["Sample", *study.samples], ["Cachexia", *[0, 1] * 6], *study.gene_rows()])
+    assert data.y is None
+    assert "If 'Cachexia' holds the classes" in data.source.label_help

@@ -126,6 +126,7 @@ def test_a_row_of_units_and_a_footnote_are_no_samples(study, read, units):
 
 def test_a_title_with_commas_is_not_the_header(study, read):
     study.check(read([["Liver study", " batch A", " by Ann", " final"], *study.in_rows()]))
+    study.check(read([["Study:", "Liver"], ["Samples:", 12], *study.in_rows()]))
 
 
 def test_classes_may_be_the_header(study, read):
