@@ -16,12 +16,14 @@ from fsrank.readers.header import aligned_header, find_header, find_separator, n
 from fsrank.readers.limits import check_size, check_text_cells
 from fsrank.readers.numbers import NumberStyle, number_style
 from fsrank.readers.table import Axis, Table, no_text_cells, text_cells
-from fsrank.readers.tokens import Dialect, Tokens, split_rows
+from fsrank.readers.tokens import Dialect, Tokens, cell_texts, split_rows
 from fsrank.readers.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, NUMBER, SAMPLE_ID, SUBJECT
 from fsrank.threads import parallel_map, thread_count
 
 _CELLS_FOR_STYLE = 3000
 _CELLS_A_THREAD = 2_000_000
+# Below this, loading numba takes longer than it saves.
+_CELLS_WORTH_A_KERNEL = 8_000_000
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -96,12 +98,33 @@ class _Parser:
                     if self.n_rows > len(self.values):
                         raise InputError("The file grew while it was read. Try again.")
                     out = self.values[first : self.n_rows]
-                self._parse(Tokens(block, self.body.dialect), first, out)
+                is_large = self.values.size >= _CELLS_WORTH_A_KERNEL
+                others = self._scan(block, out) if is_large else None
+                self._keep(*(others or self._parse(block, first, out)), first, out)
         except BaseException:
             self.failed = True
             raise
 
-    def _parse(self, tokens: Tokens, first: int, out: Floats) -> None:
+    def _scan(self, block: bytes, out: Floats) -> tuple[Integers, pl.Series] | None:
+        """As `_parse`, but compiled, and None for a block that is not regular."""
+        from fsrank.readers.scanning import scan_rows
+
+        dialect = self.body.dialect
+        marks = f"{dialect.separator}{self.style.decimal}{dialect.quote}".encode()
+        if marks[0] == marks[1]:
+            return None
+        data = np.frombuffer(block, np.uint8)
+        places, texts = np.empty(out.size // 2, dtype=np.int64), np.empty_like(data)
+        n_others, n_bytes = scan_rows(
+            data, np.frombuffer(marks, np.uint8), self.verbatim, out, places, texts
+        )
+        if n_others < 0:
+            return None
+        return places[:n_others], cell_texts(texts[:n_bytes], dialect.quote)
+
+    def _parse(self, block: bytes, first: int, out: Floats) -> tuple[Integers, pl.Series]:
+        """Fill in the plain numbers, and return the places in `out` and texts of the rest."""
+        tokens = Tokens(block, self.body.dialect)
         numbers = _plain_numbers(tokens, self.style)
         n_rows = len(tokens.widths)
         out[n_rows:] = np.nan
@@ -116,11 +139,15 @@ class _Parser:
         unread[:, self.verbatim] = True
         at: Integers = np.flatnonzero(unread if places is None else unread & (places >= 0))
         rows, columns = np.divmod(at, self.width)
-        at = at if places is None else places.ravel()[at]
+        cells = at if places is None else places.ravel()[at]
         # Missing values can be half of a table, and their spelling matters only among labels.
         among_numbers = ~self.verbatim[columns] & ~np.all(unread, axis=1)[rows]
-        wanted = ~(among_numbers & _is_plainly_missing(tokens, at))
-        rows, columns, texts = rows[wanted], columns[wanted], tokens.texts(at[wanted])
+        wanted = ~(among_numbers & _is_plainly_missing(tokens, cells))
+        return at[wanted], tokens.texts(cells[wanted])
+
+    def _keep(self, places: Integers, texts: pl.Series, first: int, out: Floats) -> None:
+        """Read what numbers there are among the texts, and keep the names and the words."""
+        rows, columns = np.divmod(places, self.width)
         found = self.style.parse(texts)
         out[rows, columns] = found
         kept = self.verbatim[columns] | ~np.isfinite(found)

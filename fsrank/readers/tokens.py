@@ -62,19 +62,24 @@ class Tokens:
         return np.where(cells > 0, self.ends[cells - 1] + 1, 0)
 
     def texts(self, cells: Integers | None = None) -> pl.Series:
-        """Some cells, or all, less their quotes and padding."""
+        """The text of some cells, or of all."""
         data = self.data
         if cells is not None:
             starts = self.starts(cells)
             data = data[_ranges(starts, self.ends[cells] + 1 - starts)]
-        joined = data.tobytes().decode()
-        texts = pl.Series([joined]).str.split("\n").explode()[:-1].str.strip_chars()
-        if self.quote not in joined:
-            return texts
-        inner = texts.str.strip_prefix(self.quote).str.strip_suffix(self.quote)
-        is_quoted = inner.str.len_bytes() == texts.str.len_bytes() - 2
-        inner = inner.str.replace_all(self.quote * 2, self.quote, literal=True).str.strip_chars()
-        return inner.zip_with(is_quoted, texts)
+        return cell_texts(data, self.quote)
+
+
+def cell_texts(data: Bytes, quote: str) -> pl.Series:
+    """The cells that stand one a line, less their quotes and padding."""
+    joined = data.tobytes().decode()
+    texts = pl.Series([joined]).str.split("\n").explode()[:-1].str.strip_chars()
+    if quote not in joined:
+        return texts
+    inner = texts.str.strip_prefix(quote).str.strip_suffix(quote)
+    is_quoted = inner.str.len_bytes() == texts.str.len_bytes() - 2
+    inner = inner.str.replace_all(quote * 2, quote, literal=True).str.strip_chars()
+    return inner.zip_with(is_quoted, texts)
 
 
 def split_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
