@@ -4,6 +4,7 @@ A worker gets a matrix and returns a result. It needs no route to the repository
 Prefect server, which listens on loopback.
 """
 
+import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
@@ -24,20 +25,22 @@ class ClusterError(FsrankError):
 
 
 class Cluster:
-    def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address = client, address
-
-    def threads(self) -> int:
-        if self._client.status != "running":
-            raise self._lost()
-        try:
-            return sum(self._client.nthreads().values())
-        except OSError:
-            raise self._lost() from None
+    def __init__(self, client: Any, address: str, tell: Callable[[str], None]) -> None:
+        self._client, self._address, self._tell = client, address, tell
+        self._had_workers = True
 
     def capacity(self) -> int:
         """How many datasets to have under way, each with its matrix in our memory."""
-        return self.threads() + _QUEUED
+        if self._client.status != "running":
+            raise self._lost()
+        try:
+            threads = sum(self._client.nthreads().values())
+        except OSError:
+            raise self._lost() from None
+        if self._had_workers and not threads:
+            self._tell("The Dask cluster has no workers. Waiting for one.")
+        self._had_workers = threads > 0
+        return threads + _QUEUED
 
     def compute(self, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         from distributed import KilledWorker
@@ -51,6 +54,11 @@ class Cluster:
             raise PassingFault(
                 "Several Dask workers died on this step. Give them more memory."
             ) from None
+        except ImportError as error:
+            raise ClusterError(
+                f"A Dask worker cannot do the work: {error}. "
+                f"Install fsrank {version('fsrank')} on every worker."
+            ) from None
         except CancelledError:
             raise self._lost() from None
 
@@ -62,7 +70,7 @@ class Cluster:
 
 
 @contextmanager
-def connected(address: str | None, tell: Callable[[str], None]) -> Iterator[Cluster]:
+def connected(address: str, tell: Callable[[str], None]) -> Iterator[Cluster]:
     try:
         import dask
         from prefect_dask import DaskTaskRunner
@@ -75,23 +83,22 @@ def connected(address: str | None, tell: Callable[[str], None]) -> Iterator[Clus
         )
         runner = DaskTaskRunner(address=address, client_kwargs={"timeout": _CONNECT_SECONDS})
         try:
-            cluster = Cluster(stack.enter_context(runner).client, str(address))
+            cluster = Cluster(stack.enter_context(runner).client, address, tell)
         except (OSError, ValueError):
             raise ClusterError(
                 f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and "
                 "give the address that it prints, such as tcp://127.0.0.1:8786."
             ) from None
-        if not cluster.threads():
-            tell("The Dask cluster has no workers yet. Waiting for one.")
         yield cluster
 
 
 def _on_same_release(call: Callable[[], Any]) -> Callable[[], Any]:
-    ours = version("fsrank")
+    """Seal the call, since a worker that receives what it cannot import exits."""
+    ours, sealed = version("fsrank"), pickle.dumps(call, pickle.HIGHEST_PROTOCOL)
 
     def compute() -> Any:
-        if (theirs := version("fsrank")) != ours:
-            raise ClusterError(f"A Dask worker has fsrank {theirs}. Install {ours} on every one.")
-        return call()
+        if version("fsrank") != ours:
+            raise ImportError(f"it has fsrank {version('fsrank')}")
+        return pickle.loads(sealed)()
 
     return compute

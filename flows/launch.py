@@ -6,7 +6,7 @@ from typing import Any
 
 from fsrank.flows import processes
 from fsrank.flows.messages import Listener
-from fsrank.flows.server import temporary_server
+from fsrank.flows.server import Server, explaining_outages, temporary_server
 from fsrank.jobs import attempts, backlog
 from fsrank.jobs.request import Request
 from fsrank.store import failures
@@ -29,16 +29,9 @@ def sync_once(request: Request, listen: Listener, *, retry: bool = False) -> boo
 
     listen("Starting Prefect.")
     with temporary_server() as server:
-        # Requests wait at the open port, so the child can do its imports while the server starts.
-        starting = True
         while True:
             try:
-                with supervised(repository, _run_flows, request) as flows:
-                    if starting:
-                        server.wait_until_ready()
-                        starting = False
-                    while flows.relay(listen):
-                        pass
+                _run_to_its_end(server, request, listen)
                 return True
             except processes.ChildDied as death:
                 if not blame(repository, death, listen):
@@ -68,8 +61,15 @@ def blame(repository: Repository, death: processes.ChildDied, listen: Listener) 
     return work is not None
 
 
+def _run_to_its_end(server: Server, request: Request, listen: Listener) -> None:
+    # Requests wait at our server's open port, so the child does its imports while that starts.
+    with supervised(request.repository, _run_flows, request) as flows:
+        while flows.relay(listen, patience=1):
+            server.check_alive()
+
+
 def _run_flows(request: Request) -> None:
     from fsrank.flows.sync import sync
 
-    with backlog.turn(request.repository, wait=True):
+    with backlog.turn(request.repository, wait=True), explaining_outages():
         sync(request)

@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import cast
 from uuid import UUID
 
 import httpx
@@ -21,7 +22,7 @@ from fsrank.errors import FsrankError
 from fsrank.flows import history, launch, processes
 from fsrank.flows.deployments import register
 from fsrank.flows.messages import Listener
-from fsrank.flows.server import Server
+from fsrank.flows.server import Server, explaining_outages
 from fsrank.flows.sync import sync
 from fsrank.jobs import backlog
 from fsrank.jobs.request import Request
@@ -77,7 +78,8 @@ class _Runner:
 
     def _due(self) -> list[FlowRun]:
         now = datetime.now(UTC)
-        return list(self.client.get_scheduled_flow_runs_for_deployments([self.deployment], now))
+        due = self.client.get_scheduled_flow_runs_for_deployments([self.deployment], now)
+        return cast(list[FlowRun], due)
 
     def _drop_ticks(self, runs: list[FlowRun]) -> None:
         for run in runs:
@@ -120,6 +122,5 @@ class _Runner:
 
 
 def _run_in_child(run_id: UUID) -> None:
-    with get_client(sync_client=True) as client:
-        run = client.read_flow_run(run_id)
-    run_flow(sync, flow_run=run)
+    with explaining_outages(), get_client(sync_client=True) as client:
+        run_flow(sync, flow_run=client.read_flow_run(run_id))

@@ -52,7 +52,7 @@ class Server:
 
     def wait_until_ready(self) -> None:
         if self.process is None:
-            _check_reachable(self.address)
+            _check_reachable()
             return
         try:
             self.process.relay(lambda _: None)
@@ -94,6 +94,23 @@ def temporary_server() -> Iterator[Server]:
         prefect_server(Path(folder), temporary=True) as server,
     ):
         yield server
+
+
+@contextmanager
+def explaining_outages() -> Iterator[None]:
+    import httpx
+
+    try:
+        yield
+    except (httpx.HTTPError, RuntimeError) as error:  # Prefect wraps some in a RuntimeError
+        fault = error.__cause__ if isinstance(error, RuntimeError) else error
+        if not isinstance(fault, httpx.HTTPError):
+            raise
+        raise FsrankError(
+            f"Cannot use the Prefect server at {os.environ['PREFECT_API_URL']}: "
+            f"{str(fault).partition(chr(10))[0] or 'no answer'}\nIf it is your own, start it, give "
+            "its password in PREFECT_API_AUTH_STRING, or unset PREFECT_API_URL."
+        ) from None
 
 
 def _listen(port: int) -> socket.socket:
@@ -162,14 +179,8 @@ def _serve(listener: socket.socket, folder: Path, temporary: bool) -> None:
     os._exit(1)
 
 
-def _check_reachable(address: str) -> None:
+def _check_reachable() -> None:
     from prefect.client.orchestration import get_client
 
-    try:
-        with get_client(sync_client=True) as client:
-            client.hello()
-    except Exception as error:
-        raise FsrankError(
-            f"Cannot use the Prefect server at {address}: {str(error).splitlines()[0]}\n"
-            "Start it, give its password in PREFECT_API_AUTH_STRING, or unset PREFECT_API_URL."
-        ) from None
+    with explaining_outages(), get_client(sync_client=True) as client:
+        client.read_flows(limit=1)

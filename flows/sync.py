@@ -1,9 +1,11 @@
 """The flow that brings a repository up to date."""
 
 import time
+from collections import Counter
 
 from prefect import flow
 
+from fsrank.errors import InputError, listing
 from fsrank.flows import artifacts, history, stages
 from fsrank.flows.tasks import tell
 from fsrank.jobs import backlog
@@ -12,11 +14,14 @@ from fsrank.jobs.request import Request
 from fsrank.store import failures
 from fsrank.store.failures import Verdict
 
+_MOST_READS = 3  # of a file that keeps changing, in one run
+
 
 @flow(persist_result=False)
 def sync(request: Request) -> None:
     """Ingest new files, characterise and score them, retrain, and find their key features."""
-    request = request.checked()
+    if not request.home.is_absolute():  # a worker's runs start in a temporary folder
+        raise InputError(f"The repository's folder must be an absolute path, not {request.home}.")
     with backlog.turn(request.repository, wait=False) as ours:
         if not ours:
             return history.end_as_idle("another run is at work")
@@ -44,16 +49,17 @@ def _do_what_is_missing(request: Request) -> None:
 
 def _ingest_arrivals(request: Request) -> None:
     """Look again after each batch, since files arrive meanwhile and copies replace originals."""
-    tried, waiting = set(), False
+    reads: Counter[str] = Counter()
+    announced: set[str] = set()
     while True:
-        arrivals = find_arrivals(request)
-        if fresh := [work for work in arrivals.ready if work not in tried]:
-            tried.update(fresh)
-            stages.ingest(request, fresh)
-        elif arrivals.copying and request.by_hand:
-            if not waiting:
-                tell(f"Waiting for {arrivals.copying[0]}, which is still being written.")
-            waiting = True
+        arrivals = find_arrivals(request, with_retries=not reads)
+        if batch := [work for work in arrivals.ready if reads[work.subject] < _MOST_READS]:
+            reads.update(work.subject for work in batch)
+            stages.ingest(request, batch)
+        elif request.by_hand and (awaited := set(arrivals.copying) - set(reads)):
+            if not awaited <= announced:
+                tell(f"Waiting for {listing(sorted(awaited))}, still being written.")
+            announced |= awaited
             time.sleep(0.5)
         else:
             return

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -52,7 +52,7 @@ def run_on_cluster(step: Step, request: Request, works: list[Work]) -> None:
     """The tasks stay here, to load and commit. Only their computations travel."""
     meter, waiting = _Meter(works), works[::-1]
     running: dict[Future[State[Any]], Work] = {}
-    with connected(request.dask, tell) as cluster:
+    with connected(str(request.dask), tell) as cluster:
         while waiting or running:
             for _ in range(min(len(waiting), cluster.capacity() - len(running))):
                 work = waiting.pop()
@@ -115,5 +115,6 @@ class _Meter:
     def _show(self, done: float) -> None:
         processes.report(self._report(done))
         if done == self._total or time.monotonic() > self._updated + _SECONDS_BETWEEN_UPDATES:
-            update_progress_artifact(self._artifact, 100 * done / self._total)
+            with suppress(Exception):  # a fault of the server must not pass for the dataset's
+                update_progress_artifact(self._artifact, 100 * done / self._total)
             self._updated = time.monotonic()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fsrank.cli.printing import _plain, err, progress_bar, say
+from fsrank.cli.printing import progress_bar, remark, say
 from fsrank.errors import listing
 
 if TYPE_CHECKING:
@@ -17,10 +17,6 @@ KeyFeatures = Annotated[bool, typer.Option(help="Also find each dataset's key fe
 Dask = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Compute on the Dask cluster at this address.")
 ]
-
-
-def remark(text: str) -> None:
-    err.print(_plain(text), soft_wrap=True)
 
 
 @contextmanager

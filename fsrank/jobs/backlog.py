@@ -1,7 +1,7 @@
 """What the repository still lacks."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from fsrank.jobs import attempts
 from fsrank.jobs.arrivals import find_arrivals
@@ -21,15 +21,12 @@ def turn(repository: Repository, *, wait: bool) -> Iterator[bool]:
     with repository.explaining_faults():
         repository.private.mkdir(parents=True, exist_ok=True)
         lock = repository.lock("work")
-        try:
+        with suppress(TimeoutError):
             lock.acquire(blocking=wait)
-        except TimeoutError:
-            lock = None
     try:
-        yield lock is not None
+        yield lock.is_locked
     finally:
-        if lock:
-            lock.release()
+        lock.release()
 
 
 def recover(repository: Repository) -> None:

@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from fsrank.errors import InputError, listing
-from fsrank.jobs.arrivals import companions
 from fsrank.options import InputOptions
 from fsrank.problem import Problem, prepare
 from fsrank.readers.files import read_file
-from fsrank.readers.folder import dataset_files, dataset_name
+from fsrank.readers.folder import companions, dataset_files, dataset_name, may_be_data
 from fsrank.readers.sidecar import write_sidecar
 from fsrank.store import datasets, durable
 from fsrank.store.repository import Repository
@@ -40,6 +39,8 @@ def datasets_among(paths: list[Path], options: InputOptions) -> list[Path]:
 def add(repository: Repository, file: Path, options: InputOptions) -> tuple[Problem, str]:
     """Check a file and copy it into the inbox. Return what it holds, and what became of it."""
     data = read_file(file, options)
+    if not may_be_data(file):
+        raise InputError("The inbox passes over hidden, partial and non-data names. Rename it.")
     problem, options = prepare(data), data.options
     repository.prepare()
     target = repository.inbox / file.name
@@ -68,12 +69,13 @@ def remove(repository: Repository, name: str) -> Removal:
     """Delete a dataset and its results, and move its files and their copies out of the inbox."""
     repository.require()
     repository.prepare()
+    names = {row["name"] for row in repository.read("dataset_names")}
+    name = name if name in names else dataset_name(Path(name))  # a file's name will do
     paths = [row["path"] for row in repository.read("files_named", name=name)]
     inbox = dataset_files(repository.inbox)
     files = [repository.home / path for path in paths]
     files = files or [file for file in inbox if dataset_name(file) == name]
     if not files:
-        names = {row["name"] for row in repository.read("dataset_names")}
         raise InputError(
             f"There is no dataset {name!r}. "
             f"Datasets: {listing(sorted(names.union(map(dataset_name, inbox)))) or 'none'}."

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from fsrank.arrays import Integers
+from fsrank.errors import InputError
 from fsrank.jobs.arrivals import signature
 from fsrank.jobs.request import Request
+from fsrank.options import InputOptions
 from fsrank.problem import Problem, prepare
 from fsrank.store import arrays, datasets, results
 from fsrank.store.failures import Work
 from fsrank.store.knowledge import read_known
-from fsrank.threads import Progress, parallel_map
 
 Compute = Callable[..., Any]
 """Calls `function(*arguments, threads=..., progress=...)`, here or on another machine."""
@@ -25,10 +25,11 @@ SEED = 0
 
 def ingest(request: Request, work: Work, _: Compute) -> str:
     from fsrank.readers.files import read_file
-    from fsrank.readers.sidecar import read_sidecar
 
     file = request.repository.home / work.subject
-    data = read_file(file, read_sidecar(file))
+    if not file.exists():
+        raise InputError(f"{file} is gone, or its name is not valid UTF-8. If so, rename it.")
+    data = read_file(file, InputOptions())
     if signature(file) != work.signature:
         return "changed while it was read, and will be read again"
     problem = prepare(data)
@@ -37,7 +38,9 @@ def ingest(request: Request, work: Work, _: Compute) -> str:
 
 
 def characterise(request: Request, work: Work, compute: Compute) -> str:
-    metafeatures, marks = compute(_description, _problem(request, work))
+    from fsrank.jobs.description import metafeatures_and_marks
+
+    metafeatures, marks = compute(metafeatures_and_marks, _problem(request, work))
     results.save_description(request.repository, work, metafeatures, marks)
     return f"{len(metafeatures)} metafeatures."
 
@@ -71,16 +74,18 @@ def retrain(request: Request, work: Work, _: Compute) -> str:
         results.save_training(repository, work, protocol, None)
         return str(too_few)
     version = results.save_training(repository, work, protocol, training)
-    return f"version {version}, trained on {len(training.training_set)} datasets ({len(own)} own)."
+    trained = (
+        f"version {version}, trained on {len(training.training_set)} datasets ({len(own)} own)."
+    )
+    return f"{trained} {training.note or ''}".strip()
 
 
 def find_key_features(request: Request, work: Work, compute: Compute) -> str:
     from fsrank.keyfeatures import search
     from fsrank.keyfeatures.settings import Settings
 
-    settings = Settings(seed=SEED)
-    found = compute(search.find_key_features, _problem(request, work), settings)
-    results.save_key_features(request.repository, work, found, settings)
+    found = compute(search.find_key_features, _problem(request, work), Settings(seed=SEED))
+    results.save_key_features(request.repository, work, found)
     if not found.signal:
         return f"no signal detected (p = {found.p_value:.2g})."
     return f"{found.features['feature'].n_unique()} key feature(s)."
@@ -89,14 +94,3 @@ def find_key_features(request: Request, work: Work, compute: Compute) -> str:
 def _problem(request: Request, work: Work) -> Problem:
     assert work.matrix is not None and work.name is not None  # noqa: PT018
     return arrays.load_problem(request.repository, work.matrix, work.name)
-
-
-def _description(
-    problem: Problem, threads: int | None, progress: Progress | None
-) -> tuple[dict[str, float], Integers]:
-    from fsrank.characterisation.describe import describe
-    from fsrank.characterisation.marks import sample_marks
-
-    # On the pool BLAS has one thread, so the last digits are the same on every machine size.
-    [metafeatures] = parallel_map(describe, [problem], threads, progress)
-    return metafeatures, sample_marks(problem.X)

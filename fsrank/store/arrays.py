@@ -85,7 +85,7 @@ def _problem_parts(problem: Problem) -> tuple[dict[str, Any], dict[str, Any]]:
 def _name(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
     digest = hashlib.sha256(json.dumps(header).encode())
     for array in arrays.values():
-        digest.update(np.ascontiguousarray(array))
+        digest.update(np.ascontiguousarray(array).data)
     return f"{digest.hexdigest()[:32]}.npz"
 
 

@@ -66,12 +66,12 @@ def refuse_namesake(problem: Problem, others: list[Row]) -> None:
             )
 
 
-def forget(repository: Repository, gone: Sequence[str], not_data: Sequence[str]) -> None:
+def forget(repository: Repository, paths: Sequence[str], sheets: Sequence[str]) -> None:
     """Forget files. A dataset outlives its file, unless that turned out to be a sample sheet."""
     with repository.transaction() as session:
-        for row in session.run("datasets_from", paths=_paths(not_data)):
+        for row in session.run("datasets_from", paths=_paths(sheets)):
             session.run("delete_dataset", dataset_id=row["id"])
-        session.run("forget_files", forgotten=_paths([*gone, *not_data]))
+        session.run("forget_files", forgotten=_paths(paths))
 
 
 def delete(repository: Repository, name: str, paths: Sequence[str]) -> None:

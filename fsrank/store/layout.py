@@ -63,4 +63,5 @@ class Layout:
 
     def stored_path(self, file: Path) -> str:
         """Relative inside the repository, so that it can be moved or restored elsewhere."""
-        return (file.relative_to(self.home) if file.is_relative_to(self.home) else file).as_posix()
+        path = file.relative_to(self.home) if file.is_relative_to(self.home) else file
+        return path.as_posix().encode(errors="replace").decode()  # DuckDB takes only Unicode

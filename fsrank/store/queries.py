@@ -1,6 +1,7 @@
 """Users' own SQL and the saved queries, which can read the snapshot and nothing else."""
 
 import re
+from dataclasses import dataclass
 
 import duckdb
 import polars as pl
@@ -15,10 +16,18 @@ _BIG_NUMBERS = {"hugeint": "BIGINT", "uhugeint": "BIGINT", "decimal": "DOUBLE"}
 _AS_TEXT = re.compile(r"\b(INTERVAL|UNION|BIT|BLOB|UUID|ENUM|VARIANT|BIGNUM|GEOMETRY|TIME)\b")
 
 
-def saved_queries() -> dict[str, str]:
-    """The text of each saved query, by name. Its first line says what it answers."""
+@dataclass(frozen=True)
+class SavedQuery:
+    text: str
+
+    @property
+    def about(self) -> str:
+        return self.text.splitlines()[0].removeprefix("-- ")
+
+
+def saved_queries() -> dict[str, SavedQuery]:
     scripts = sorted((SQL / "queries").iterdir(), key=lambda script: script.name)
-    return {s.name.removesuffix(".sql"): s.read_text(encoding="utf-8") for s in scripts}
+    return {s.name.removesuffix(".sql"): SavedQuery(s.read_text("utf-8")) for s in scripts}
 
 
 def query(layout: Layout, sql_or_name: str) -> pl.DataFrame:
@@ -29,7 +38,7 @@ def query(layout: Layout, sql_or_name: str) -> pl.DataFrame:
             f"There is no saved query {sql_or_name!r}. Give SQL in quotes, as in "
             f'"SELECT * FROM datasets", or one of: {", ".join(saved)}.'
         )
-    text = saved.get(name, sql_or_name)
+    text = saved[name].text if name in saved else sql_or_name
     with published(layout, any_age=True) as session:
         connection = session.connection
         # Even a read-only connection could overwrite files, with COPY ... TO.
@@ -46,19 +55,20 @@ def query(layout: Layout, sql_or_name: str) -> pl.DataFrame:
 
 def _require_one_question(connection: duckdb.DuckDBPyConnection, text: str) -> None:
     kinds = [statement.type for statement in connection.extract_statements(text)]
-    # A PIVOT is parsed as several statements, of which the first finds its columns.
-    if len(kinds) != 1 or kinds[0] not in (*_READING, duckdb.StatementType.MULTI):
+    # Any statement with a PIVOT is parsed as several, so its kind says nothing.
+    pivots = kinds == [duckdb.StatementType.MULTI] and not re.search(r"(?i)\bcopy\b", text)
+    if not pivots and (len(kinds) != 1 or kinds[0] not in _READING):
         raise InputError(
             "fsrank sql is read-only, and takes one SELECT statement. To write its result to a "
             "file, use --out."
         )
 
 
-def _as_frame(relation: duckdb.DuckDBPyRelation | None) -> pl.DataFrame:
+def _as_frame(answer: duckdb.DuckDBPyRelation | None) -> pl.DataFrame:
     """Cast the types that Polars, CSV or JSON lack."""
-    if relation is None:
+    if answer is None:
         return pl.DataFrame()
-    relation = relation.query("answer", "FROM answer")  # renames repeated columns
+    relation = answer.select("*")  # renames repeated columns
     columns = []
     for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
         column = duckdb.SQLExpression(f"#{place}")

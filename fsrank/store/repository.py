@@ -34,9 +34,7 @@ class Repository(Layout):
                 version = schema_version(session)
                 session.connection.checkpoint()
             if version < len(migrations()):
-                durable.copy(self.live, self.private / f"before-upgrade-from-{version}.duckdb")
-                with self._connect() as session:
-                    migrate(session, version)
+                self._upgrade(version)
             self._publish()
 
     @contextmanager
@@ -80,8 +78,8 @@ class Repository(Layout):
         except (OSError, *_STORAGE_FAULTS) as fault:
             raise RepositoryError(
                 f"Cannot write to the repository in {self.home}: {str(fault).splitlines()[0]}\n"
-                "Free some disk space, make the folder writable, or choose another with --home. "
-                "Results that were already stored are safe."
+                "Free some disk space, or make the folder writable. Stored results are safe. If "
+                f"the database is damaged, delete {self.live}: it is rebuilt from the snapshot."
             ) from fault
 
     @contextmanager
@@ -107,6 +105,16 @@ class Repository(Layout):
             with self._connect(partial) as session:
                 migrate(session, 0)
 
+    def _upgrade(self, version: int) -> None:
+        durable.copy(self.live, self.private / f"before-upgrade-from-{version}.duckdb")
+        try:
+            with self._connect() as session:
+                migrate(session, version)
+        except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as fault:
+            raise RepositoryError(
+                f"The upgrade failed, so the earlier release still opens {self.home}: {fault}"
+            ) from fault
+
     def _publish(self) -> None:
         _log_of(self.snapshot).unlink(missing_ok=True)
         try:
@@ -121,6 +129,7 @@ _STORAGE_FAULTS = (
     duckdb.IOException,
     duckdb.TransactionException,
     duckdb.FatalException,
+    duckdb.SerializationException,
     duckdb.PermissionException,
 )
 

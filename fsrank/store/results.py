@@ -17,8 +17,7 @@ from fsrank.store.repository import Repository
 from fsrank.store.session import Session
 
 if TYPE_CHECKING:
-    from fsrank.keyfeatures.search import KeyFeatures
-    from fsrank.keyfeatures.settings import Settings
+    from fsrank.keyfeatures.result import KeyFeatures
     from fsrank.metamodels.training import Training
 
 
@@ -56,19 +55,16 @@ def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> N
     _commit(repository, work, write)
 
 
-def save_key_features(
-    repository: Repository, work: Work, found: "KeyFeatures", settings: "Settings"
-) -> None:
+def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") -> None:
     def write(session: Session) -> None:
         session.run(
             "add_key_features",
             dataset_id=work.dataset_id,
             signal=bool(found.signal),
             p_value=found.p_value,
-            stability=found.stability,
-            settings=json.dumps(asdict(settings)),
-            new_features=found.features,
-            new_accuracy=found.accuracy,
+            settings=json.dumps(asdict(found.settings)),
+            new_features=found.features.fill_nan(None),
+            new_accuracy=found.accuracy.fill_nan(None),
         )
 
     _commit(repository, work, write)

@@ -14,6 +14,7 @@ SQL = files("fsrank.sql")
 SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
+    "default_block_size": 16384,  # the smallest, since each commit copies the file
     "python_enable_replacements": False,
     "storage_compatibility_version": "v1.4.0",  # so that older notebooks can open the file
 }

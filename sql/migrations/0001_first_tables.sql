@@ -210,7 +210,7 @@ CREATE TABLE store.metamodel_evaluation (
     plc DOUBLE NOT NULL
 );
 COMMENT ON TABLE store.metamodel_evaluation IS
-    'How well each model version ranked the pairs of each held-out dataset.';
+    'How well the latest model version ranked the pairs of each held-out dataset.';
 COMMENT ON COLUMN store.metamodel_evaluation.model_id IS 'The model version, in store.model.';
 COMMENT ON COLUMN store.metamodel_evaluation.dataset_id IS 'The dataset, in store.dataset.';
 COMMENT ON COLUMN store.metamodel_evaluation.metamodel IS
@@ -298,7 +298,6 @@ CREATE TABLE store.key_search (
     dataset_id INTEGER NOT NULL,
     signal BOOLEAN NOT NULL,
     p_value DOUBLE NOT NULL,
-    stability DOUBLE,
     settings JSON NOT NULL,
     fsrank_version VARCHAR NOT NULL,
     PRIMARY KEY (dataset_id)
@@ -308,8 +307,6 @@ COMMENT ON COLUMN store.key_search.dataset_id IS 'The dataset, in store.dataset.
 COMMENT ON COLUMN store.key_search.signal IS
     'Whether the labels can be predicted better than chance.';
 COMMENT ON COLUMN store.key_search.p_value IS 'The p-value of the permutation test for signal.';
-COMMENT ON COLUMN store.key_search.stability IS
-    'How well the outer folds agree on the key features; 1 is fully.';
 COMMENT ON COLUMN store.key_search.settings IS 'The settings of the search, with its seed.';
 COMMENT ON COLUMN store.key_search.fsrank_version IS 'The release of fsrank that wrote this row.';
 
@@ -319,8 +316,12 @@ CREATE TABLE store.key_feature (
     rank INTEGER NOT NULL,
     feature VARCHAR NOT NULL,
     importance DOUBLE,
+    confirmed BOOLEAN NOT NULL,
     direction VARCHAR,
+    detection VARCHAR,
     selection_share DOUBLE,
+    correlates VARCHAR,
+    n_about_as_good INTEGER,
     PRIMARY KEY (dataset_id, classifier, rank)
 );
 COMMENT ON TABLE store.key_feature IS 'The key features of each dataset that has signal.';
@@ -330,8 +331,15 @@ COMMENT ON COLUMN store.key_feature.rank IS
     'The place of the feature in this classifier''s set; 1 is the most important.';
 COMMENT ON COLUMN store.key_feature.feature IS 'The name of the feature.';
 COMMENT ON COLUMN store.key_feature.importance IS 'Its importance in Boruta.';
-COMMENT ON COLUMN store.key_feature.direction IS 'The class in which it stands out, and which way.';
+COMMENT ON COLUMN store.key_feature.confirmed IS 'Whether Boruta confirmed it.';
+COMMENT ON COLUMN store.key_feature.direction IS 'The classes in which it is highest and lowest.';
+COMMENT ON COLUMN store.key_feature.detection IS
+    'The share of each class''s samples in which it was detected.';
 COMMENT ON COLUMN store.key_feature.selection_share IS 'The share of outer folds that chose it.';
+COMMENT ON COLUMN store.key_feature.correlates IS
+    'Its closest correlates, which could stand in for it.';
+COMMENT ON COLUMN store.key_feature.n_about_as_good IS
+    'How many other features separate the classes about as well.';
 
 CREATE TABLE store.key_feature_accuracy (
     dataset_id INTEGER NOT NULL,
@@ -342,7 +350,10 @@ CREATE TABLE store.key_feature_accuracy (
     apparent DOUBLE NOT NULL,
     all_features DOUBLE NOT NULL,
     chance DOUBLE NOT NULL,
+    nested_accuracy DOUBLE,
+    nested_gmean DOUBLE,
     n_features INTEGER,
+    stability DOUBLE,
     PRIMARY KEY (dataset_id, classifier)
 );
 COMMENT ON TABLE store.key_feature_accuracy IS
@@ -357,7 +368,11 @@ COMMENT ON COLUMN store.key_feature_accuracy.apparent IS
     'Balanced accuracy with features chosen on all samples. It is optimistic.';
 COMMENT ON COLUMN store.key_feature_accuracy.all_features IS 'Balanced accuracy with no selection.';
 COMMENT ON COLUMN store.key_feature_accuracy.chance IS 'Balanced accuracy of guessing.';
+COMMENT ON COLUMN store.key_feature_accuracy.nested_accuracy IS 'Plain accuracy, nested.';
+COMMENT ON COLUMN store.key_feature_accuracy.nested_gmean IS 'Gmean, nested.';
 COMMENT ON COLUMN store.key_feature_accuracy.n_features IS 'The number of key features.';
+COMMENT ON COLUMN store.key_feature_accuracy.stability IS
+    'How well the outer folds agree on the key features; 1 is fully.';
 
 CREATE TABLE store.failure (
     subject VARCHAR NOT NULL,

@@ -8,10 +8,12 @@ SELECT
     key_feature_accuracy.apparent,
     key_feature_accuracy.all_features,
     key_feature_accuracy.chance,
+    key_feature_accuracy.nested_accuracy,
+    key_feature_accuracy.nested_gmean,
     key_feature_accuracy.n_features,
+    key_feature_accuracy.stability,
     key_search.signal,
     key_search.p_value,
-    key_search.stability,
     key_search.settings,
     key_search.fsrank_version
 FROM store.key_feature_accuracy
@@ -31,12 +33,14 @@ COMMENT ON COLUMN key_feature_accuracy.apparent IS
     'Balanced accuracy with features chosen on all samples. It is optimistic.';
 COMMENT ON COLUMN key_feature_accuracy.all_features IS 'Balanced accuracy with no selection.';
 COMMENT ON COLUMN key_feature_accuracy.chance IS 'Balanced accuracy of guessing.';
+COMMENT ON COLUMN key_feature_accuracy.nested_accuracy IS 'Plain accuracy, nested.';
+COMMENT ON COLUMN key_feature_accuracy.nested_gmean IS 'Gmean, nested.';
 COMMENT ON COLUMN key_feature_accuracy.n_features IS 'The number of key features.';
+COMMENT ON COLUMN key_feature_accuracy.stability IS
+    'How well the outer folds agree on the key features; 1 is fully.';
 COMMENT ON COLUMN key_feature_accuracy.signal IS
     'Whether the labels can be predicted better than chance.';
 COMMENT ON COLUMN key_feature_accuracy.p_value IS 'The p-value of the permutation test for signal.';
-COMMENT ON COLUMN key_feature_accuracy.stability IS
-    'How well the outer folds agree on the key features; 1 is fully.';
 COMMENT ON COLUMN key_feature_accuracy.settings IS 'The settings of the search, with its seed.';
 COMMENT ON COLUMN key_feature_accuracy.fsrank_version IS
     'The release of fsrank that wrote this row.';

@@ -4,8 +4,7 @@ from typing import Annotated
 import typer
 
 from fsrank.cli.parameters import Home, Json, with_input_options
-from fsrank.cli.printing import print_json, print_notes, say
-from fsrank.cli.running import remark
+from fsrank.cli.printing import print_json, print_notes, remark, say
 from fsrank.errors import InputError
 from fsrank.options import InputOptions
 

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from fsrank.cli.parameters import Json, Threads
-from fsrank.cli.printing import print_json, print_table, say
-from fsrank.cli.running import narration, print_status, remark
+from fsrank.cli.printing import print_json, print_table, remark, say
+from fsrank.cli.running import narration, print_status
 from fsrank.errors import FsrankError
 
 

@@ -1,3 +1,4 @@
+import signal
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -6,8 +7,7 @@ from typing import Annotated
 import typer
 
 from fsrank.cli.parameters import Home, Json
-from fsrank.cli.printing import print_json, print_table, say
-from fsrank.cli.running import remark
+from fsrank.cli.printing import print_json, print_table, remark, say
 from fsrank.errors import InputError
 
 _MOST_ROWS_SHOWN = 2000
@@ -39,14 +39,14 @@ def sql(
     from fsrank.store import queries
     from fsrank.store.layout import Layout
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would wait for the query to end
     form = Format.JSON if json else form or _format_of(out)
     if out and form == Format.TABLE:
         raise InputError("A table is for the screen. With --out, choose csv, json or parquet.")
     if out and out.exists():
         raise InputError(f"{out} already exists. Delete it, or name another file.")
     if query is None:
-        saved = queries.saved_queries().items()
-        about = [(name, text.splitlines()[0].lstrip("- ")) for name, text in saved]
+        about = [(name, saved.about) for name, saved in queries.saved_queries().items()]
         table = pl.DataFrame(about, schema=["query", "answers"], orient="row")
     else:
         table = queries.query(Layout.at(home), query)

@@ -4,8 +4,9 @@ from typing import Annotated
 import typer
 
 from fsrank.cli.parameters import Home, Json, ProtocolName, Repeats, Threads
-from fsrank.cli.printing import print_json
-from fsrank.cli.running import Dask, KeyFeatures, narration, print_status, remark
+from fsrank.cli.printing import print_json, remark
+from fsrank.cli.running import Dask, KeyFeatures, narration, print_status
+from fsrank.errors import listing
 
 
 def sync(
@@ -21,8 +22,10 @@ def sync(
 ) -> None:
     """Run the flows once, and compute whatever the repository lacks."""
     from fsrank.flows.launch import sync_once
+    from fsrank.jobs.arrivals import passed_over
     from fsrank.jobs.request import Request
     from fsrank.jobs.status import repository_status
+    from fsrank.readers.folder import dataset_files
     from fsrank.store.layout import Layout
 
     layout = Layout.at(home)
@@ -31,5 +34,8 @@ def sync(
     )
     with narration() as listen:
         if not sync_once(request.checked(), listen, retry=retry):
-            remark(f"Nothing new in {request.source}.")
+            found = "Nothing new" if dataset_files(request.source) else "No dataset files directly"
+            remark(f"{found} in {request.source}.")
+    if skipped := passed_over(request.source):
+        remark(f"Passed over, as sample sheets or not data: {listing(skipped)}.")
     (print_json if json else print_status)(repository_status(layout))
