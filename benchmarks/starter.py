@@ -22,7 +22,7 @@ from fsrank.evaluation.result import Evaluation
 from fsrank.metamodels.knowledge import KnowledgeBase, Known
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter_path
-from fsrank.metamodels.version import ModelVersion
+from fsrank.metamodels.trials import fit_and_try
 from fsrank.problem import Problem
 
 CORPORA = ("paper", "extra")
@@ -62,13 +62,9 @@ def main() -> None:
     every_problem = [each for corpus in CORPORA for each in problems(arguments.shared, corpus)]
     datasets = [known(each, protocol, arguments.cache) for each in track(every_problem, "Scoring")]
     knowledge = KnowledgeBase(protocol, tuple(replace(each, starter=True) for each in datasets))
-    everything = [np.ones(len(knowledge), bool)]
-    weights = {
-        name: model.trained(knowledge, everything)[0]
-        for name, model in METAMODELS.items()
-        if model.slow
-    }
-    size = starter_path(protocol).write_bytes(ModelVersion(knowledge, weights).to_bytes())
+    slow = [metamodel for metamodel in METAMODELS.values() if metamodel.slow]
+    version, _ = fit_and_try(knowledge, len(knowledge), slow)
+    size = starter_path(protocol).write_bytes(version.to_bytes())
     print(f"{len(knowledge)} datasets, {len(set(knowledge.studies))} studies, {size:,} bytes")
 
 

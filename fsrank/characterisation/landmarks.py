@@ -99,7 +99,9 @@ def landmarks(small: Miniature, survey: Survey) -> dict[str, float]:
 def _held_out(small: Miniature) -> Mask:
     """Repeats by folds by samples. Subjects are dealt out in turn, class by class."""
     subjects = small.groups.max() + 1
-    classes = small.y[np.unique(small.groups, return_index=True)[1]]
+    # A class goes by its first sample, so that its name does not change the folds.
+    firsts = np.unique(small.y, return_index=True)[1]
+    classes = firsts[small.y[np.unique(small.groups, return_index=True)[1]]]
     repeats = min(_MOST_REPEATS, max(2, round(_PREDICTIONS / len(small.y))))
     turns = np.argsort(np.argsort(classes + np.random.default_rng(0).random((repeats, subjects))))
     return (turns % _FOLDS)[:, None, small.groups] == np.arange(_FOLDS)[:, None]

@@ -18,9 +18,13 @@ from fsrank.metamodels.effects import projections, structured
 NAME = "instant"
 
 _PENALTY = 20.0
-_SIGNAL_WEIGHT = 0.15
+# An input that is scaled up is penalised less. The landmarks have weight 1.
+_INTERCEPT_WEIGHT = 3.0
+_SIGNAL_WEIGHTS = (0.15, 0.15, 0.0)
+"""For selector effects, classifier effects and interactions."""
 _LEAST_SPREAD = 0.005
-_USUAL_ERROR = 0.015
+# The regression of the errors' size is shrunk towards these.
+_USUAL_ERROR, _USUAL_SPREAD, _USUAL_SAMPLING_ERROR, _USUAL_DOUBT = 0.015, 0.025, 0.05, 0.5
 _DATASETS_FOR_HALF_TRUST = 30
 """With this many datasets, the residuals' own covariance counts as much as its structured form."""
 
@@ -62,6 +66,7 @@ def _inputs(protocol: Protocol) -> tuple[str, ...]:
 
 
 def _fit(examples: Examples) -> Weights:
+    examples = examples.subset(~np.isnan(examples.metafeatures).any(axis=1))
     protocol, survey = examples.protocol, _survey(examples.protocol)
     scaling = fit_scaling(examples.metafeatures[:, : len(SIGNAL_NAMES)])
     design = _design(scaling, examples.metafeatures)
@@ -74,10 +79,10 @@ def _fit(examples: Examples) -> Weights:
     landmark_parts = projections(len(survey.screens), len(survey.learners))
     coefficients = np.zeros((design.shape[1], targets.shape[1]))
     residuals = np.zeros_like(targets)
-    for part, landmark_part, weight in zip(parts, landmark_parts, (1, 1, 0), strict=True):
-        lens = np.diag(
-            [3, *[weight * _SIGNAL_WEIGHT] * len(SIGNAL_NAMES), *[0] * len(survey.names)]
-        )
+    for part, landmark_part, weight in zip(parts, landmark_parts, _SIGNAL_WEIGHTS, strict=True):
+        # The lens shows each regression its own part of the landmarks, and no other.
+        lens = weight * np.eye(design.shape[1])
+        lens[0, 0] = _INTERCEPT_WEIGHT
         lens[-len(survey.names) :, -len(survey.names) :] = landmark_part
         fitted, left_out = _ridge(design @ lens, targets @ part, _PENALTY)
         coefficients += lens @ fitted
@@ -96,7 +101,7 @@ def _fit_errors(residuals: Floats, metafeatures: Floats, parts: Floats) -> Weigh
     covariance = trust * covariance + (1 - trust) * structured(covariance, parts)
     return {
         "scale": scale[:, 0],
-        "scale_doubt": np.sqrt((np.sum(misses**2) + 0.25) / (len(misses) + 1)),
+        "scale_doubt": np.sqrt((np.sum(misses**2) + _USUAL_DOUBT**2) / (len(misses) + 1)),
         "covariance": _USUAL_ERROR**2 * covariance,
     }
 
@@ -126,7 +131,8 @@ def _design(scaling: Weights, metafeatures: Floats) -> Floats:
 def _scale_design(metafeatures: Floats) -> Floats:
     """The errors grow with the landmarks' spread and noise, each relative to its usual size."""
     spread, error = _landmarks(metafeatures)[2], _sampling_error(metafeatures)
-    return np.hstack([np.ones_like(spread), np.log(spread / 0.025), np.log(error / 0.05)])
+    relative = np.hstack([spread / _USUAL_SPREAD, error / _USUAL_SAMPLING_ERROR])
+    return np.hstack([np.ones_like(spread), np.log(relative)])
 
 
 def _sampling_error(metafeatures: Floats) -> Floats:

@@ -13,7 +13,7 @@ from fsrank.errors import InputError, look_up
 from fsrank.evaluation.protocols import Pair, Protocol
 from fsrank.evaluation.result import Evaluation
 from fsrank.metamodels import instant, probe
-from fsrank.metamodels.base import fit_scaling, scaled
+from fsrank.metamodels.base import Metamodel, fit_scaling, scaled
 from fsrank.metamodels.belief import belief
 from fsrank.metamodels.knowledge import Identity, KnowledgeBase
 from fsrank.metamodels.measures import best_first
@@ -89,25 +89,21 @@ def recommend_pairs(
             f"No dataset of another study has been scored under the {protocol.name} protocol. "
             "Run `fsrank sync` on some first, or `fsrank evaluate` on this one."
         )
-    metamodel = instant.INSTANT if model == probe.NAME else METAMODELS[model]
-    inputs = metamodel.inputs(protocol)
     with serial_blas():
-        described = describe(problem, {*inputs, *instant.INSTANT.inputs(protocol)})
-        stored = version.weights.get(metamodel.name) if others.all() else None
-        weights = stored or metamodel.trained(knowledge, [others], threads)[0]
-        metafeatures = np.array([described[name] for name in inputs])
+        described = describe(problem, instant.INSTANT.inputs(protocol))
         if model == probe.NAME:
-            prior = instant.prior(weights, metafeatures)
+            prior = _prior(knowledge, others, described)
             run = _runner(problem, protocol, seed, threads, progress)
             findings = probe.probe(prior, protocol, run, probe.plan_for(protocol, probe_repeats))
             believed = belief(prior, findings)
             seen = {"n_features": findings.best_sizes(), "repeats": findings.ran.sum(axis=0)}
             ranking = _ranking(protocol, believed.mean, believed.gaps() | seen)
         elif model == instant.NAME:
-            believed = belief(instant.prior(weights, metafeatures))
+            believed = belief(_prior(knowledge, others, described))
             ranking = _ranking(protocol, believed.mean, believed.gaps())
         else:
-            ranking = _ranking(protocol, metamodel.predict(weights, metafeatures[None])[0], {})
+            merit = _merit(METAMODELS[model], problem, version, others, threads)
+            ranking = _ranking(protocol, merit, {})
     learned_from = [known for known, kept in zip(knowledge.datasets, others, strict=True) if kept]
     return Recommendation(
         ranking=ranking,
@@ -118,6 +114,25 @@ def recommend_pairs(
         own_datasets=sum(not known.starter for known in learned_from),
         left_out=[knowledge.datasets[row].name for row in np.flatnonzero(~others)],
     )
+
+
+def _prior(knowledge: KnowledgeBase, others: Mask, described: dict[str, float]) -> instant.Prior:
+    inputs = np.array([described[name] for name in instant.INSTANT.inputs(knowledge.protocol)])
+    return instant.prior(instant.INSTANT.trained(knowledge, [others])[0], inputs)
+
+
+def _merit(
+    metamodel: Metamodel, problem: Problem, version: ModelVersion, others: Mask, threads: int | None
+) -> Floats:
+    """What is stored serves only if it never saw the problem's study; else it is fitted anew."""
+    stored = version.stored_prediction(metamodel.name, problem.fingerprint, others)
+    if stored is not None:
+        return stored
+    weights = version.weights.get(metamodel.name) if others.all() else None
+    weights = weights or metamodel.trained(version.knowledge, [others], threads)[0]
+    inputs = metamodel.inputs(version.knowledge.protocol)
+    described = describe(problem, inputs)
+    return metamodel.predict(weights, np.array([[described[name] for name in inputs]]))[0]
 
 
 def _runner(

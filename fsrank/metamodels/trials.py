@@ -10,7 +10,7 @@ from fsrank.metamodels.base import Metamodel, Weights
 from fsrank.metamodels.baselines import RANDOM
 from fsrank.metamodels.belief import belief
 from fsrank.metamodels.knowledge import KnowledgeBase
-from fsrank.metamodels.schemes import held_out_rounds
+from fsrank.metamodels.schemes import LEAVE_ONE_OUT, held_out_rounds
 from fsrank.metamodels.tables import Trial
 from fsrank.metamodels.version import ModelVersion
 from fsrank.threads import serial_blas
@@ -52,7 +52,12 @@ def fit_and_try(
                 if metamodel is instant.INSTANT:
                     fits = [[by_fold[fold] for fold in each] for each in folds]
                     trials += _probe_trial(knowledge, scheme, fits, inputs)
-    return ModelVersion(knowledge, weights), trials
+    predictions = {
+        trial.metamodel: trial.predicted[0].astype(np.float32)
+        for trial in trials
+        if trial.scheme == LEAVE_ONE_OUT and trial.metamodel in weights
+    }
+    return ModelVersion(knowledge, weights, predictions), trials
 
 
 def _probe_trial(knowledge: KnowledgeBase, scheme: str, fits: Fits, inputs: Floats) -> list[Trial]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from fsrank.arrays import Floats, Mask
 from fsrank.errors import RepositoryError
 from fsrank.evaluation.protocols import protocol_named
 from fsrank.metamodels.base import Weights
@@ -23,6 +24,17 @@ class ModelVersion:
     knowledge: KnowledgeBase
     weights: dict[str, Weights] = field(default_factory=dict)
     """By metamodel. The quick ones are absent: the knowledge gives them again in milliseconds."""
+    held_out: dict[str, Floats] = field(default_factory=dict)
+    """By metamodel: its predictions for the first datasets, each made without that one's study."""
+
+    def stored_prediction(self, metamodel: str, fingerprint: str, others: Mask) -> Floats | None:
+        """For a known dataset, if the `others` are exactly the datasets of other studies."""
+        studies = self.knowledge.studies
+        for row, prediction in enumerate(self.held_out.get(metamodel, ())):
+            same = self.knowledge.datasets[row].fingerprint == fingerprint
+            if same and np.array_equal(others, studies != studies[row]):
+                return prediction
+        return None
 
     def to_bytes(self) -> bytes:
         """A NumPy `.npz` archive that holds no pickle."""
@@ -44,6 +56,7 @@ class ModelVersion:
         }
         for metamodel, weights in self.weights.items():
             arrays |= {f"{metamodel}/{name}": array for name, array in weights.items()}
+        arrays |= {f"held_out/{name}": array for name, array in self.held_out.items()}
         archive = io.BytesIO()
         np.savez_compressed(archive, allow_pickle=False, **arrays)
         return archive.getvalue()
@@ -81,4 +94,5 @@ class ModelVersion:
             metamodel, _, name = key.partition("/")
             if name:
                 weights.setdefault(metamodel, {})[name] = array
-        return cls(KnowledgeBase(protocol, datasets), weights)
+        held_out = weights.pop("held_out", {})
+        return cls(KnowledgeBase(protocol, datasets), weights, held_out)

@@ -29,11 +29,11 @@ def metamodel_report(
             "title": title,
             "summary": summary.filter(scheme=scheme).select(
                 pl.col("metamodel").alias("Metamodel"),
-                pl.col("n_datasets").alias("Datasets"),
                 pl.col("spearman").alias("Spearman"),
-                pl.col("spearman_se").alias("Its standard error"),
                 pl.col("plc").alias("PLC"),
-                pl.col("plc_se").alias("PLC's standard error"),
+                pl.col("spearman_se").alias("Spearman's SE"),
+                pl.col("plc_se").alias("PLC's SE"),
+                pl.col("n_datasets").alias("Datasets"),
             ),
             "figures": _figures(
                 summary.filter(scheme=scheme)["metamodel"].to_list(),

@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+# Okabe and Ito's colours stay apart under colour blindness. Their yellow is too faint on white.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
-SKY, VERMILION, YELLOW, INK = "#56B4E9", "#D55E00", "#F0E442", "#1F2933"
+SKY, VERMILION, INK = "#56B4E9", "#D55E00", "#1F2933"
 GREY, FAINT = "#7B8794", "#E4E7EB"
-PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, INK, YELLOW)
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, INK, GREY)
 
 _SETTINGS: dict = {
     "axes.edgecolor": GREY,

@@ -12,6 +12,7 @@ import fsrank
 from fsrank.characterisation.describe import describe
 from fsrank.evaluation.engine import cross_validate
 from fsrank.evaluation.protocols import PROTOCOLS
+from fsrank.metamodels.recommendation import recommend_pairs
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter
 from fsrank.problem import prepare
@@ -81,6 +82,16 @@ def test_stored_weights_are_not_used_on_a_study_that_they_saw():
         for study in (None, "dataset_colon_alon")
     )
     assert not seen.equals(unseen)
+
+
+def test_a_known_dataset_gets_the_prediction_made_without_its_study(shared, monkeypatch):
+    data = fsrank.read(shared / "corpus" / "paper" / "dataset_colon_alon.txt.gz")
+    unstored = replace(starter(PROTOCOLS["paper"]), held_out={})
+    refitted = recommend_pairs(prepare(data), unstored, "network").ranking
+    monkeypatch.setitem(sys.modules, "tensorflow", None)
+    assert_frame_equal(fsrank.recommend(data, protocol="paper", model="network").ranking, refitted)
+    with pytest.raises(ImportError):  # a further study to leave out calls for a new fit
+        fsrank.recommend(data, protocol="paper", model="network", study="dataset_liver_ye")
 
 
 def test_a_known_dataset_is_recognised_in_part_and_with_shuffled_labels(shared):

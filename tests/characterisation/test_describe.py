@@ -60,6 +60,12 @@ def test_only_the_wanted_families_are_computed_and_they_do_not_change():
     assert some == {name: whole[name] for name in PLAIN.names}
 
 
+def test_the_names_of_the_classes_change_nothing():
+    data = planted(41, 40, n_classes=3, shift=1)
+    renamed = replace(data, y=np.where(data.y == "class_0", "z", data.y))
+    assert describe(prepare(renamed)) == pytest.approx(describe(prepare(data)), rel=1e-4)
+
+
 def test_the_signal_metafeatures_follow_what_was_planted():
     def signal(**settings):
         return describe(prepare(planted(60, 100, n_planted=30, **settings)), SIGNAL_NAMES)

@@ -86,3 +86,10 @@ def test_the_tree_arrays_predict_as_lightgbm_does(rows):
     assert sum_of_trees(tree_arrays(booster.model_to_string()), X) == pytest.approx(
         booster.predict(X)
     )
+
+
+def test_a_dataset_that_lacks_metafeatures_spoils_no_prediction_for_another(base):
+    *others, last = base.datasets
+    partial = replace(base, datasets=(*others, replace(last, metafeatures={})))
+    for trial in tried(partial, 3, ["knn", "instant"]).values():
+        assert trial.figures["spearman"].min() > 0.5
