@@ -1,7 +1,8 @@
 """Time and memory of `fsrank.read` against `pandas.read_csv`, and how soon an endless file fails.
 
-Each read runs in a process of its own. The clock starts after the library is imported, and memory
-is the peak above what the process held then.
+Each file is read twice in a process of its own. The first read is timed after the library is
+imported, and so includes fsrank's loading of numba; the second does not. Memory is the first read's
+peak above what the process held before.
 """
 
 import argparse
@@ -30,10 +31,13 @@ def watch():
         time.sleep(0.02)
 before = process.memory_info().rss
 threading.Thread(target=watch, daemon=True).start()
-wall, cpu = time.perf_counter(), time.process_time()
-result = read(sys.argv[1])
-wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-print(json.dumps([wall, cpu, max(peak, process.memory_info().rss) - before]))
+def timed():
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = read(sys.argv[1])
+    return time.perf_counter() - wall, time.process_time() - cpu, process.memory_info().rss
+first, _, held = timed()
+memory = max(peak, held) - before
+print(json.dumps([*timed()[:2], first, memory]))
 """
 READERS = {
     "fsrank": "from fsrank import read",
@@ -46,7 +50,7 @@ VALUES: dict[str, Values] = {
     "counts": lambda random, n: random.negative_binomial(1, 0.005, n),  # type: ignore[dict-item,return-value]
     "30% NA": lambda random, n: np.where(random.random(n) < 0.3, np.nan, random.random(n).round(5)),
 }
-# Samples, features, whether samples are rows, and the values. The first six are about 200 MB.
+# Samples, features, whether samples are rows, and the values. All but the last two are 200 MB.
 CASES = [
     (500, 58_000, True, "4 decimals"),
     (500, 58_000, False, "4 decimals"),
@@ -94,9 +98,10 @@ def write_csv(path: Path, n_samples: int, n_features: int, in_rows: bool, values
 
 
 def measure(reader: str, path: Path, repeats: int) -> list[float]:
-    """The best wall time, with its processor time and memory."""
+    """The least of each: the second read's wall and processor time, the first's, and memory."""
     command = [sys.executable, "-c", _MEASURE.format(setup=READERS[reader]), str(path)]
-    return min(json.loads(subprocess.check_output(command)) for _ in range(repeats))
+    runs = [json.loads(subprocess.check_output(command)) for _ in range(repeats)]
+    return np.min(runs, axis=0).tolist()
 
 
 def time_refusal(path: Path, start: bytes, unit: bytes) -> str:
@@ -127,16 +132,20 @@ def main() -> None:
         for case in arguments.cases:
             n_samples, n_features, in_rows, values = CASES[case]
             write_csv(path, n_samples, n_features, in_rows, VALUES[values])
-            wall, cpu, memory = measure("fsrank", path, arguments.repeats)
+            wall, cpu, first, memory = measure("fsrank", path, arguments.repeats)
             n_cells = n_samples * n_features
             line = (
-                f"{n_samples:>5} x {n_features:<7} in {'rows' if in_rows else 'columns':<8}"
-                f"{values:<11}{path.stat().st_size / 1e6:4.0f} MB  {wall:.2f} s ({cpu:.2f} CPU)  "
-                f"{wall / n_cells * 1e9:3.0f} ns a cell  {memory / (8 * n_cells):.1f} x the matrix"
+                f"{n_samples} x {n_features} in {'rows' if in_rows else 'columns'}, {values}, "
+                f"{path.stat().st_size / 1e6:.0f} MB\n"
+                f"  fsrank {wall:.2f} s ({cpu:.2f} CPU), first read {first:.2f} s, "
+                f"{wall / n_cells * 1e9:.0f} ns a cell, {memory / (8 * n_cells):.1f} x the matrix"
             )
             if not arguments.no_pandas:
-                peer, peer_cpu, _ = measure("pandas", path, 1 if in_rows else arguments.repeats)
-                line += f"  pandas {peer:.2f} s ({peer_cpu:.2f} CPU): {peer / wall:.1f} x"
+                peer = measure("pandas", path, 1 if in_rows else arguments.repeats)
+                line += (
+                    f"\n  pandas {peer[0]:.2f} s ({peer[1]:.2f} CPU), first read {peer[2]:.2f} s: "
+                    f"{peer[0] / wall:.1f} and {peer[2] / first:.1f} times as long"
+                )
             print(line, flush=True)
         for name, (start, unit) in {} if arguments.no_refusals else ENDLESS.items():
             print(f"endless {name:<12}{time_refusal(path.with_suffix('.gz'), start, unit)}")

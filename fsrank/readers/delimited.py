@@ -16,7 +16,7 @@ from fsrank.readers.header import aligned_header, find_header, find_separator, n
 from fsrank.readers.limits import check_size, check_text_cells
 from fsrank.readers.numbers import NumberStyle, number_style
 from fsrank.readers.table import Axis, Table, no_text_cells, text_cells
-from fsrank.readers.tokens import Dialect, Tokens, cell_texts, split_rows
+from fsrank.readers.tokens import Bytes, Dialect, Tokens, cell_texts, split_rows
 from fsrank.readers.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, NUMBER, SAMPLE_ID, SUBJECT
 from fsrank.threads import parallel_map, thread_count
 
@@ -24,6 +24,7 @@ _CELLS_FOR_STYLE = 3000
 _CELLS_A_THREAD = 2_000_000
 # Below this, loading numba takes longer than it saves.
 _CELLS_WORTH_A_KERNEL = 8_000_000
+_TEXTS_AT_ONCE = 100_000
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -88,30 +89,42 @@ class _Parser:
 
     def parse_all(self, queue: Iterator[bytes]) -> None:
         """Take blocks in turn with the other threads, so that the file is never held whole."""
+        places: list[Integers] = []
+        lines: list[Bytes] = []
         try:
-            while not self.failed:
-                with self.lock:
-                    if (block := next(queue, None)) is None:
-                        return
-                    first = self.n_rows
-                    self.n_rows += text.count_byte(block, "\n")
-                    if self.n_rows > len(self.values):
-                        raise InputError("The file grew while it was read. Try again.")
-                    out = self.values[first : self.n_rows]
+            while not self.failed and (claimed := self._claim(queue)):
+                block, first, out = claimed
                 is_large = self.values.size >= _CELLS_WORTH_A_KERNEL
-                others = self._scan(block, out) if is_large else None
-                self._keep(*(others or self._parse(block, first, out)), first, out)
+                others = (is_large and self._scan(block, out)) or self._parse(block, first, out)
+                places.append(others[0] + first * self.width)
+                lines.append(others[1])
+                if sum(map(len, places)) > _TEXTS_AT_ONCE:
+                    self._keep(places, lines)
+                    places, lines = [], []
+            if places:
+                self._keep(places, lines)
         except BaseException:
             self.failed = True
             raise
 
-    def _scan(self, block: bytes, out: Floats) -> tuple[Integers, pl.Series] | None:
+    def _claim(self, queue: Iterator[bytes]) -> tuple[bytes, int, Floats] | None:
+        """The next block, the number of its first row, and its rows of the matrix."""
+        with self.lock:
+            if (block := next(queue, None)) is None:
+                return None
+            first = self.n_rows
+            self.n_rows += text.count_byte(block, "\n")
+            if self.n_rows > len(self.values):
+                raise InputError("The file grew while it was read. Try again.")
+            return block, first, self.values[first : self.n_rows]
+
+    def _scan(self, block: bytes, out: Floats) -> tuple[Integers, Bytes] | None:
         """As `_parse`, but compiled, and None for a block that is not regular."""
         from fsrank.readers.scanning import scan_rows
 
         dialect = self.body.dialect
         marks = f"{dialect.separator}{self.style.decimal}{dialect.quote}".encode()
-        if marks[0] == marks[1]:
+        if dialect.separator == self.style.decimal:
             return None
         data = np.frombuffer(block, np.uint8)
         places, texts = np.empty(out.size // 2, dtype=np.int64), np.empty_like(data)
@@ -120,9 +133,9 @@ class _Parser:
         )
         if n_others < 0:
             return None
-        return places[:n_others], cell_texts(texts[:n_bytes], dialect.quote)
+        return places[:n_others], texts[:n_bytes].copy()
 
-    def _parse(self, block: bytes, first: int, out: Floats) -> tuple[Integers, pl.Series]:
+    def _parse(self, block: bytes, first: int, out: Floats) -> tuple[Integers, Bytes]:
         """Fill in the plain numbers, and return the places in `out` and texts of the rest."""
         tokens = Tokens(block, self.body.dialect)
         numbers = _plain_numbers(tokens, self.style)
@@ -143,15 +156,15 @@ class _Parser:
         # Missing values can be half of a table, and their spelling matters only among labels.
         among_numbers = ~self.verbatim[columns] & ~np.all(unread, axis=1)[rows]
         wanted = ~(among_numbers & _is_plainly_missing(tokens, cells))
-        return at[wanted], tokens.texts(cells[wanted])
+        return at[wanted], tokens.lines(cells[wanted])
 
-    def _keep(self, places: Integers, texts: pl.Series, first: int, out: Floats) -> None:
-        """Read what numbers there are among the texts, and keep the names and the words."""
-        rows, columns = np.divmod(places, self.width)
-        found = self.style.parse(texts)
-        out[rows, columns] = found
+    def _keep(self, places: list[Integers], lines: list[Bytes]) -> None:
+        """Read what numbers there are among these cells, and keep the names and the words."""
+        rows, columns = np.divmod(np.concatenate(places), self.width)
+        texts = cell_texts(np.concatenate(lines), self.body.dialect.quote)
+        self.values[rows, columns] = found = self.style.parse(texts)
         kept = self.verbatim[columns] | ~np.isfinite(found)
-        cells = text_cells(rows[kept] + first, columns[kept], texts.filter(kept), found[kept])
+        cells = text_cells(rows[kept], columns[kept], texts.filter(kept), found[kept])
         with self.lock:
             self.cells.append(cells)
             self.n_text_cells += len(cells)
@@ -167,7 +180,8 @@ class _Parser:
         used = np.maximum.reduceat(extent * is_filled, starts)
         too_short = (tokens.widths < self.width) & (used > 1)
         for row in np.flatnonzero(too_short | (used > self.width)):
-            cells = tokens.texts(starts[row] + np.arange(tokens.widths[row])).to_list()
+            line = tokens.lines(starts[row] + np.arange(tokens.widths[row]))
+            cells = cell_texts(line, tokens.quote).to_list()
             if cells[0].startswith(("#", "!", "%")) or _is_prose(cells, self.width):
                 places[row] = -1
             elif any(cells[self.width :]) or any(self.body.header[len(cells) :]):

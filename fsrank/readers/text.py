@@ -3,6 +3,7 @@
 import gzip
 import io
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, cast
@@ -32,7 +33,7 @@ def lines(path: Path) -> Iterator[str]:
     """Each line with its line end, for the parts of a file that are not its matrix."""
     size = 0
     with open_text(path) as text:
-        for count, line in enumerate(iter(lambda: text.readline(MOST_LINE_BYTES + 1), "")):
+        for count, line in enumerate(iter(partial(text.readline, MOST_LINE_BYTES + 1), "")):
             size += len(line)
             check_line(len(line))
             check_size(count, 1)

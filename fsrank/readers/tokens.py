@@ -61,13 +61,10 @@ class Tokens:
     def starts(self, cells: Integers) -> Integers:
         return np.where(cells > 0, self.ends[cells - 1] + 1, 0)
 
-    def texts(self, cells: Integers | None = None) -> pl.Series:
-        """The text of some cells, or of all."""
-        data = self.data
-        if cells is not None:
-            starts = self.starts(cells)
-            data = data[_ranges(starts, self.ends[cells] + 1 - starts)]
-        return cell_texts(data, self.quote)
+    def lines(self, cells: Integers) -> Bytes:
+        """Some of the cells, one a line."""
+        starts = self.starts(cells)
+        return self.data[_ranges(starts, self.ends[cells] + 1 - starts)]
 
 
 def cell_texts(data: Bytes, quote: str) -> pl.Series:
@@ -87,7 +84,7 @@ def split_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
     if not lines:
         return []
     tokens = Tokens("".join(lines).encode(), dialect)
-    cells = tokens.texts().to_list()
+    cells = cell_texts(tokens.data, dialect.quote).to_list()
     ends = np.cumsum(tokens.widths).tolist()
     return [cells[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
