@@ -1,4 +1,4 @@
-"""Boruta beside R, the search on noise and on planted genes, false alarms, and the paper's table."""
+"""Boruta beside R, the search on generated data, false alarms, and the paper's table."""
 
 from dataclasses import replace
 from itertools import combinations, product

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from fsrank.analysis.blending import Blend, fit_blend
 from fsrank.analysis.members import Member, Recipe, fit_members
 from fsrank.analysis.panel import on_panel
 from fsrank.arrays import Floats, Integers
-from fsrank.classifiers.model import log_probabilities
 from fsrank.errors import InputError
 from fsrank.evaluation.folds import Split, no_split, pooled, prepare_fold, repeated_splits, seed_for
 from fsrank.metamodels.recommendation import recommend_pairs
@@ -38,8 +38,6 @@ _RECOMMENDED = 2
 # A model file holds linear models and forests, and so no training sample.
 _STORABLE = ("logistic", "svm", "lda", "centroids", "forest")
 _FEWEST_SUBJECTS = 10
-_SHARPNESSES = np.geomspace(0.01, 10, 31)
-_LEAST_WEIGHT = 0.02
 
 
 @dataclass(frozen=True)
@@ -62,17 +60,15 @@ class Ensemble:
 
     preprocessor: Preprocessor
     members: tuple[Member, ...]
-    sharpnesses: Floats
-    weights: Floats
+    blend: Blend
 
     def probabilities(self, X: Floats) -> Floats:
         prepared = self.preprocessor(X)
-        scores = np.stack([member.scores(prepared) for member in self.members], axis=-2)
-        return _average(scores, self.sharpnesses, self.weights)
+        return self.blend(np.stack([member.scores(prepared) for member in self.members], axis=-2))
 
     def description(self) -> pl.DataFrame:
         names = [str(member.recipe) for member in self.members]
-        return pl.DataFrame({"model": names, "weight": self.weights}).sort(
+        return pl.DataFrame({"model": names, "weight": self.blend.weights}).sort(
             "weight", descending=True
         )
 
@@ -101,17 +97,12 @@ def fit_ensemble(
     (preprocessor, members, columns, _), *probed = parallel_map(
         run, [no_split(problem, seed), *folds], threads
     )
-    sharpnesses, weights = np.ones(len(recipes)), np.full(len(recipes), 1 / len(recipes))
     scores = np.empty((0, n_samples, len(recipes), problem.n_classes))
     if probed:
         scores = pooled([each[-1] for each in probed], folds, n_samples)
-        sharpnesses, losses = _calibrate(problem.y, scores)
-        # The probe is noisy, so it shifts weight only as fast as the evidence grows.
-        weights = np.exp(-np.sqrt(problem.n_subjects) * (losses - losses.min()))
-    kept = np.flatnonzero(weights >= _LEAST_WEIGHT * weights.sum())
-    sharpnesses, weights = sharpnesses[kept], weights[kept] / weights[kept].sum()
-    ensemble = Ensemble(preprocessor, tuple(members[i] for i in kept), sharpnesses, weights)
-    return Fitted(ensemble, columns, _average(scores[:, :, kept], sharpnesses, weights))
+    blend, kept = fit_blend(problem.y, scores, problem.n_subjects)
+    ensemble = Ensemble(preprocessor, tuple(members[index] for index in kept), blend)
+    return Fitted(ensemble, columns, blend(scores[:, :, kept]))
 
 
 def _recommended(problem: Problem, settings: EnsembleSettings) -> tuple[Recipe, ...]:
@@ -136,22 +127,3 @@ def _fit_and_score(
     members = fit_members(fold.training, recipes)
     scores = np.stack([member.scores(fold.X_test) for member in members], axis=1)
     return fold.preprocessor, members, columns, fold.for_all_classes(scores)
-
-
-def _calibrate(y: Integers, scores: Floats) -> tuple[Floats, Floats]:
-    """For each member, the factor on its scores with the least balanced log loss, and that loss.
-
-    As in Platt's method the targets are softened, or classes that separate would give certainty.
-    """
-    n_classes, doubt = scores.shape[-1], 1 / (len(y) + 2)
-    targets = (1 - doubt) * np.eye(n_classes)[y] + doubt / n_classes
-    targets /= n_classes * np.bincount(y)[y, None] * len(scores)
-    losses = np.array(
-        [-np.einsum("sc,rsmc->m", targets, log_probabilities(scores * s)) for s in _SHARPNESSES]
-    )
-    return _SHARPNESSES[losses.argmin(axis=0)], losses.min(axis=0)
-
-
-def _average(scores: Floats, sharpnesses: Floats, weights: Floats) -> Floats:
-    probabilities = np.exp(log_probabilities(scores * sharpnesses[:, None]))
-    return (probabilities * weights[:, None]).sum(axis=-2)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 import fsrank
+from fsrank.analysis.blending import Blend
 from fsrank.analysis.ensemble import Ensemble, Fitted
 from fsrank.analysis.members import Member, Recipe
 from fsrank.analysis.reference import Reference, fit_reference
@@ -50,7 +51,7 @@ class SavedModel:
 _PARTS = {
     part.__name__: part
     for part in (
-        *(SavedModel, Reference, Ensemble, Member, Recipe),
+        *(SavedModel, Reference, Ensemble, Blend, Member, Recipe),
         *(Preprocessor, Transform, Scaling, LinearModel, Forests, Forest),
     )
 }

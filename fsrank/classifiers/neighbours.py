@@ -6,6 +6,7 @@ import numpy as np
 
 from fsrank.arrays import Floats, Integers
 from fsrank.classifiers.model import scores_from_votes
+from fsrank.compiled import kernel
 from fsrank.training import Training
 
 NEIGHBOURS = 5
@@ -14,24 +15,45 @@ NEIGHBOURS = 5
 @dataclass(frozen=True)
 class Neighbours:
     X: Floats
-    votes: Floats
-    """Samples by classes: each sample's weight, under its own class."""
+    y: Integers
+    class_weights: Floats
     sizes: Integers
 
     def scores(self, X: Floats) -> Floats:
-        squared = np.empty((len(self.sizes), len(X), len(self.X)), np.float32)
-        for added, start, end in zip(squared, [0, *self.sizes], self.sizes, strict=False):
-            new, known = X[:, start:end], self.X[:, start:end]
-            np.matmul(-2 * new, known.T, out=added)
-            added += np.einsum("ij,ij->i", new, new)[:, None] + np.einsum("ij,ij->i", known, known)
-        np.cumsum(squared, axis=0, out=squared)
-        # Samples as near as the last neighbour vote too, so that their order cannot matter.
-        last = min(NEIGHBOURS, len(self.X)) - 1
-        is_near = squared <= np.partition(squared, last)[:, :, last, None]
-        return scores_from_votes((is_near / np.sqrt(np.maximum(squared, 1e-6))) @ self.votes)
+        votes = np.zeros((len(self.sizes), len(X), len(self.class_weights)))
+        nearest = np.empty(min(NEIGHBOURS, len(self.X)), np.float32)
+        for by_sample, size in zip(votes, self.sizes, strict=True):
+            new, known = X[:, :size], self.X[:, :size]
+            norms = (np.einsum("ij,ij->i", each, each) for each in (new, known))
+            _vote(new @ known.T, *norms, self.y, nearest, by_sample)
+        return scores_from_votes(votes * self.class_weights)
 
 
 def knn(training: Training, sizes: Integers) -> Neighbours:
-    memberships = np.eye(len(training.class_sizes()))[training.y]
-    votes = memberships * training.sample_weights()[:, None]
-    return Neighbours(training.X, votes.astype(np.float32), sizes)
+    return Neighbours(training.X, training.y, training.priors() / training.class_sizes(), sizes)
+
+
+@kernel
+def _vote(
+    products: Floats, new_norms: Floats, norms: Floats, y: Integers, nearest: Floats, votes: Floats
+) -> None:
+    """Samples as near as the last neighbour vote too, so that their order cannot matter."""
+    last = len(nearest) - 1
+    for sample in range(len(products)):
+        squared = products[sample]
+        for other in range(len(y)):
+            squared[other] = new_norms[sample] + norms[other] - (squared[other] + squared[other])
+        for place in range(len(nearest)):
+            nearest[place] = np.inf
+        reach = nearest[last]
+        for distance in squared:
+            if distance < reach:
+                place = last
+                while place > 0 and distance < nearest[place - 1]:
+                    nearest[place] = nearest[place - 1]
+                    place -= 1
+                nearest[place] = distance
+                reach = nearest[last]
+        for other in range(len(y)):
+            if squared[other] <= reach:
+                votes[sample, y[other]] += 1 / np.sqrt(max(squared[other], 1e-6))

@@ -28,6 +28,8 @@ from fsrank.lanes import (
 # The search stops when the objective is within about half of this of its minimum.
 _TOLERANCE = 1e-5
 _MOST_STEPS = 500
+# Bordering for this many new features at once costs more than the steps that it saves.
+_LEAP = 12
 
 
 class _Objective(NamedTuple):
@@ -86,8 +88,12 @@ def _walk(objective: _Objective, state: _State, sizes: Integers, solutions: Floa
     _probe(objective, state, np.float32(0))
     active = 0
     for index in range(len(sizes)):
+        is_leap = sizes[index] - active >= _LEAP
         while active <= sizes[index]:
-            _border(objective, state, active)
+            if is_leap:
+                _extend_diagonal(objective, state, active)
+            else:
+                _border(objective, state, active)
             active += 1
         _minimise(objective, state, active)
         for start in range(0, len(state.weights), LANES):
@@ -110,13 +116,24 @@ def _border(objective: _Objective, state: _State, new: int) -> None:
     combine_rows(state.inverse_hessian, state.correction, new, new + 1, direction)
     direction[new] = -1
     combine_rows(objective.by_feature, direction, new + 1, n_samples, along)
-    sums = filled(np.float32(0))
-    for start in range(0, n_samples, LANES):
-        sums += load(state.curvatures, start) * load(along, start) * load(along, start)
-    curvature = dot(direction, direction, new + 1) + total(sums)
+    curvature = dot(direction, direction, new + 1) + _curvature_along(state, along, n_samples)
     for start in range(0, new + 1, LANES):
         store(state.correction, start, load(direction, start) * (0.5 / curvature))
     add_symmetric(state.inverse_hessian, direction, state.correction, new + 1)
+
+
+@step
+def _extend_diagonal(objective: _Objective, state: _State, new: int) -> None:
+    curvature = _curvature_along(state, objective.by_feature[new], objective.n_samples)
+    state.inverse_hessian[new, new] = 1 / (1 + curvature)
+
+
+@step
+def _curvature_along(state: _State, margins: Floats, n_samples: int) -> np.float32:
+    sums = filled(np.float32(0))
+    for start in range(0, n_samples, LANES):
+        sums += load(state.curvatures, start) * load(margins, start) * load(margins, start)
+    return total(sums)
 
 
 @step

@@ -2,7 +2,7 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
+from typing import Annotated, Any
 
 import typer
 
@@ -12,28 +12,45 @@ from fsrank.errors import FsrankError
 COMMANDS = {
     "Start here": ("demo", "analyze"),
     "One file": ("inspect", "recommend", "evaluate", "keygenes", "predict"),
-    "A repository of datasets": (
-        "add",
-        "sync",
-        "serve",
-        "sql",
-        "status",
-        "report",
-        "remove",
-        "corpus",
-    ),
+    "A repository": ("add", "sync", "serve", "sql", "status", "report", "remove", "corpus"),
 }
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+def _after_success(_result: Any, **_options: Any) -> None:
+    compiled = sys.modules.get("fsrank.compiled")
+    if compiled and compiled.announcer.has_compiled:
+        from fsrank.cli.printing import progress_bar
+        from fsrank.cli.warming import compile_the_rest
+
+        sys.stdout.flush()
+        with progress_bar("Compiling the remaining kernels"):
+            compile_the_rest()
+
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    result_callback=_after_success,
+)
 for panel, names in COMMANDS.items():
     for name in names:
-        if find_spec(f"fsrank.cli.commands.{name}"):
-            command = getattr(import_module(f"fsrank.cli.commands.{name}"), name)
-            app.command(rich_help_panel=panel)(command)
+        command = getattr(import_module(f"fsrank.cli.commands.{name}"), name)
+        app.command(rich_help_panel=panel)(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(import_module("fsrank").__version__)
+        raise typer.Exit
 
 
 @app.callback()
-def fsrank() -> None:
+def fsrank(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
     """Which feature selector and classifier to use, which genes matter, and how well they do."""
 
 
@@ -42,3 +59,5 @@ def main() -> None:
         app(prog_name="fsrank")
     except (FsrankError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: out of memory. Use fewer --threads, fewer features, or a larger machine.")

@@ -100,7 +100,7 @@ class Fold:
         """Widen scores on their last axis; a class that was never seen is never predicted."""
         if len(self.classes) == self.n_classes:
             return scores
-        widened = np.repeat(scores.min(axis=-1, keepdims=True) - 1e3, self.n_classes, axis=-1)
+        widened = np.repeat(scores.min(axis=-1, keepdims=True) - 1, self.n_classes, axis=-1)
         widened[..., self.classes] = scores
         return widened
 

@@ -24,9 +24,19 @@ class Scaling:
 
 def fit_min_max(X: Floats) -> Scaling:
     """To the range from 0 to 1. A constant feature becomes 0."""
-    low, high = X.min(axis=0), X.max(axis=0)
+    low, high = X[0].copy(), X[0].copy()
+    _widen(np.ascontiguousarray(X), low, high)
     spread = high - low
     return Scaling(low, np.where(spread > _ROUNDING * np.abs(high), spread, np.inf))
+
+
+@exact_kernel
+def _widen(X: Floats, low: Floats, high: Floats) -> None:
+    for sample in range(len(X)):
+        values = X[sample]
+        for feature in range(len(low)):
+            low[feature] = min(low[feature], values[feature])
+            high[feature] = max(high[feature], values[feature])
 
 
 @exact_kernel

@@ -5,87 +5,149 @@ With W the weights, features by classes, the objective is
 so a feature enters for all classes at once.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from fsrank.arrays import Floats
-from fsrank.compiled import kernel
+from fsrank.arrays import Floats, Integers, Mask
+from fsrank.compiled import kernel, step
 from fsrank.training import Training
 
-_PENALTIES = np.geomspace(0.85, 0.02, 14)
+_SHARES = np.geomspace(0.85, 0.02, 14)
 _TOLERANCE = 1e-3
 _MOST_SWEEPS = 200
+_BLOCK = 512  # features whose sums stay in the processor's cache
+
+
+class Net(NamedTuple):
+    """Coordinate descent on a working set, which grows until no other feature would enter."""
+
+    X: Floats
+    residuals: Floats
+    """Classes by samples."""
+    weights: Floats
+    pulls: Floats
+    """How high a penalty each feature could overcome to enter."""
+    working: Integers
+    is_working: Mask
+    columns: Floats
+    """The working features' values, in a row each."""
+    scratch: Floats
 
 
 def elastic_net(training: Training, count: int) -> Floats:
-    net = Net(training)
-    first_penalty = float(net.pulls.max())
-    scores = np.zeros(len(net.pulls))
-    for index, share in enumerate(_PENALTIES):
-        net.solve(share * first_penalty)
-        lengths = np.linalg.norm(net.weights, axis=1)
-        entered = (lengths > 0) & (scores == 0)
-        scores[entered] = len(_PENALTIES) - index + lengths[entered] / (1 + lengths[entered])
-        if np.count_nonzero(scores) >= count:
-            break
+    net, scores = new_net(training), np.zeros(training.X.shape[1])
+    walk_path(net, _SHARES, count, scores)
     # Features that never entered follow, by how close they came.
     return np.where(scores > 0, scores, net.pulls / (1 + net.pulls))
 
 
-class Net:
-    """Coordinate descent on a working set, which grows until no other feature would enter."""
-
-    def __init__(self, training: Training) -> None:
-        standardised = training.standardised().X
-        self.X = standardised - standardised.mean(axis=0)
-        indicators = np.eye(len(training.class_sizes()))[:, training.y]
-        indicators /= np.sqrt(training.class_sizes() / len(training.y))[:, None]
-        self.residuals = np.ascontiguousarray(
-            indicators - indicators.mean(axis=1, keepdims=True), dtype=np.float32
-        )
-        self.weights = np.zeros((self.X.shape[1], len(indicators)), np.float32)
-        self.is_working = np.zeros(self.X.shape[1], bool)
-        self.pulls = self._pulls()
-
-    def solve(self, penalty: float) -> None:
-        self.is_working |= self.pulls > penalty
-        while self.is_working.any():
-            working = np.flatnonzero(self.is_working)
-            weights, columns = self.weights[working], np.ascontiguousarray(self.X.T[working])
-            _descend(columns, penalty, weights, self.residuals, np.empty_like(weights[0]))
-            self.weights[working] = weights
-            self.pulls = self._pulls()
-            left_out = (self.pulls > penalty * (1 + _TOLERANCE)) & ~self.is_working
-            self.is_working = self.weights.any(axis=1) | left_out
-            if not left_out.any():
-                return
-            self.is_working[working] = True
-
-    def _pulls(self) -> Floats:
-        return np.linalg.norm(self.residuals @ self.X, axis=0) / len(self.X)
+def new_net(training: Training) -> Net:
+    """With balanced classes, `X` is not quite centred, but the indicators are."""
+    X, shares = training.standardised().X, training.class_sizes()[:, None] / len(training.y)
+    (n_samples, n_features), n_classes = X.shape, len(shares)
+    indicators = ((training.y == np.arange(n_classes)[:, None]) - shares) / np.sqrt(shares)
+    if n_classes == 2:  # one indicator mirrors the other
+        indicators = indicators[:1] / np.sqrt(shares[1])
+    return Net(
+        X=X,
+        residuals=indicators.astype(np.float32),
+        weights=np.zeros((n_features, len(indicators)), np.float32),
+        pulls=np.zeros(n_features, np.float32),
+        working=np.empty(n_features, np.int64),
+        is_working=np.zeros(n_features, bool),
+        columns=np.empty((n_features, n_samples), np.float32),
+        scratch=np.empty(max(_BLOCK, n_classes), np.float32),
+    )
 
 
 @kernel
-def _descend(
-    columns: Floats, penalty: float, weights: Floats, residuals: Floats, free: Floats
-) -> None:
-    n_classes, n_samples = residuals.shape
+def walk_path(net: Net, shares: Floats, count: int, scores: Floats) -> None:
+    """Lower the penalty through `shares` of the largest pull, until `count` features are in."""
+    first_penalty, n_working, n_entered = _measure_pulls(net), 0, 0
+    for index in range(len(shares)):
+        penalty = shares[index] * first_penalty
+        n_working = _admit(net, n_working, penalty)
+        solved = -1
+        while solved < n_working:
+            _descend(net, n_working, penalty)
+            _measure_pulls(net)
+            solved, n_working = n_working, _admit(net, n_working, penalty * (1 + _TOLERANCE))
+        for feature in net.working[:n_working]:
+            length = _length(net.weights[feature])
+            if length > 0 and scores[feature] == 0:
+                scores[feature] = len(shares) - index + length / (1 + length)
+                n_entered += 1
+        if n_entered >= count:
+            return
+
+
+@step
+def _measure_pulls(net: Net) -> float:
+    largest = 0.0
+    for start in range(0, len(net.pulls), _BLOCK):
+        pulls = net.pulls[start : start + _BLOCK]
+        for label in range(len(net.residuals)):
+            for feature in range(len(pulls)):
+                net.scratch[feature] = 0
+            for sample in range(len(net.X)):
+                values, error = net.X[sample, start:], net.residuals[label, sample]
+                for feature in range(len(pulls)):
+                    net.scratch[feature] += error * values[feature]
+            for feature in range(len(pulls)):
+                pulls[feature] = net.scratch[feature] ** 2 + (pulls[feature] if label else 0)
+        for feature in range(len(pulls)):
+            pulls[feature] = np.sqrt(pulls[feature]) / len(net.X)
+            largest = max(largest, pulls[feature])
+    return largest
+
+
+@step
+def _admit(net: Net, n_working: int, penalty: float) -> int:
+    for feature in range(len(net.pulls)):
+        if net.pulls[feature] > penalty and not net.is_working[feature]:
+            values, mean = net.columns[n_working], np.float32(0)
+            for sample in range(len(values)):
+                values[sample] = net.X[sample, feature]
+                mean += values[sample] / np.float32(len(values))
+            for sample in range(len(values)):
+                values[sample] -= mean
+            net.working[n_working], net.is_working[feature] = feature, True
+            n_working += 1
+    return n_working
+
+
+@step
+def _descend(net: Net, n_working: int, penalty: float) -> None:
+    n_classes, n_samples = net.residuals.shape
+    free = net.scratch[:n_classes]
     for _ in range(_MOST_SWEEPS):
-        largest_change = 0.0
-        for feature in range(len(columns)):
-            values, squared_length = columns[feature], 0.0
+        largest_change = np.float32(0)
+        for place in range(n_working):
+            values, weights = net.columns[place], net.weights[net.working[place]]
             for label in range(n_classes):
-                pull, errors = np.float32(0), residuals[label]
+                pull, errors = np.float32(0), net.residuals[label]
                 for sample in range(n_samples):
                     pull += values[sample] * errors[sample]
-                free[label] = weights[feature, label] + pull / n_samples
-                squared_length += free[label] ** 2
-            kept = max(1 - penalty / np.sqrt(squared_length + 1e-30), 0) / (1 + penalty)
+                free[label] = weights[label] + pull / n_samples
+            kept = max(1 - penalty / (_length(free) + 1e-30), 0) / (1 + penalty)
             for label in range(n_classes):
-                change = np.float32(kept * free[label]) - weights[feature, label]
+                change, errors = (
+                    np.float32(kept * free[label]) - weights[label],
+                    net.residuals[label],
+                )
                 if change != 0:
-                    weights[feature, label] += change
-                    largest_change, errors = max(largest_change, abs(change)), residuals[label]
+                    weights[label] += change
+                    largest_change = max(largest_change, abs(change))
                     for sample in range(n_samples):
                         errors[sample] -= change * values[sample]
         if largest_change < _TOLERANCE * penalty:
             return
+
+
+@step
+def _length(values: Floats) -> float:
+    squared = 0.0
+    for value in values:
+        squared += value * value
+    return np.sqrt(squared)

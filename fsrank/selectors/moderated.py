@@ -21,19 +21,19 @@ def moderated(training: Training, _count: int) -> Floats:
 
 def _moderated_variances(variances: Floats, freedom: int) -> Floats:
     """Fit a scaled inverse chi-squared prior to the moments of the log variances."""
-    from scipy.special import digamma, polygamma
+    from scipy.special import digamma, zeta  # zeta(2, x) is the trigamma function
 
     positive = variances[variances > 0]
     if len(positive) < 2:
         return variances
     logs = np.log(np.maximum(positive, 1e-5 * np.median(positive)))
     logs += np.log(freedom / 2) - digamma(freedom / 2)
-    excess = logs.var(ddof=1) - polygamma(1, freedom / 2)
+    excess = logs.var(ddof=1) - zeta(2, freedom / 2)
     if excess <= 1e-6:
         return np.full_like(variances, positive.mean())
     half = 0.5 + 1 / excess
     for _ in range(8):  # Newton's method on the reciprocal of the trigamma function
-        trigamma, slope = polygamma([1, 2], half)
+        trigamma, slope = zeta(2, half), -2 * zeta(3, half)
         half += trigamma * (1 - trigamma / excess) / slope
     prior = np.exp(logs.mean() + digamma(half) - np.log(half))
     return (2 * half * prior + freedom * variances) / (2 * half + freedom)

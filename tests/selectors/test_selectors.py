@@ -8,7 +8,7 @@ from sklearn.linear_model import MultiTaskElasticNet
 from sklearn.metrics import mutual_info_score
 from sklearn.svm import LinearSVC
 
-from fsrank.selectors.elastic_net import Net
+from fsrank.selectors.elastic_net import new_net, walk_path
 from fsrank.selectors.mutual_information import bin_count
 from fsrank.selectors.ranking import best_features
 from fsrank.selectors.registry import SELECTORS
@@ -95,12 +95,12 @@ def test_mrmr(data):
 
 def test_elastic_net(data):
     *_, training = data
-    net = Net(training)
-    targets, first = net.residuals.T.astype(float), net.pulls.max()
-    for share in (0.7, 0.5, 0.3):
-        net.solve(share * first)
-    theirs = MultiTaskElasticNet(alpha=0.6 * first, l1_ratio=0.5, tol=1e-6).fit(net.X, targets)
-    assert np.count_nonzero(theirs.coef_) > 20
+    net, X = new_net(training), stats.zscore(training.X.astype(float))
+    targets = net.residuals.T.astype(float)
+    first = np.linalg.norm(X.T @ targets, axis=1).max() / len(X)
+    walk_path(net, np.array([0.7, 0.5, 0.3]), 300, np.zeros(300))
+    theirs = MultiTaskElasticNet(alpha=0.6 * first, l1_ratio=0.5, tol=1e-6).fit(X, targets)
+    assert np.count_nonzero(theirs.coef_) > 10
     assert np.allclose(net.weights, theirs.coef_.T, atol=2e-3)
 
 

@@ -1,0 +1,122 @@
+"""Seconds and peak memory of each feature as users call it, each in a new process."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+from shapes import SHAPES, generated
+from timing import print_row, run_python, seconds
+
+import fsrank
+from fsrank.dataset import Dataset
+
+CALLS = (
+    "metafeatures(data)",
+    "recommend(data)",
+    "Boruta().fit(data)",
+    "AutoClassifier().fit(data)",
+)
+COMMANDS = {
+    "inspect": ("inspect", "{file}"),
+    "recommend, instant": ("recommend", "{file}", "--probe-repeats", "0"),
+    "recommend": ("recommend", "{file}"),
+    "evaluate": ("evaluate", "{file}"),
+    "evaluate, paper": ("evaluate", "{file}", "--protocol", "paper"),
+    "keygenes": ("keygenes", "{file}"),
+    "analyze": ("analyze", "{file}", "--out", "{folder}/out", "--force"),
+    "predict": ("predict", "{folder}/out/model.fsrank", "{file}"),
+    "sync (the flows)": ("sync", "{folder}/data", "--home", "{folder}/repository"),
+}
+
+
+def write(data: Dataset, folder: Path) -> Path:
+    """Genes in rows, with the classes in the second line."""
+    assert data.y is not None
+    (folder / "data").mkdir(parents=True)
+    frame = pl.DataFrame(data.X.T, schema=data.samples, orient="row", nan_to_null=True)
+    frame = frame.insert_column(0, pl.Series("gene", data.features))
+    head = ",".join(frame.columns) + "\n" + ",".join(["label", *data.y]) + "\n"
+    path = folder / "data" / "data.csv"
+    path.write_text(head + frame.write_csv(include_header=False, float_precision=4))
+    return path
+
+
+def cell(*arguments: object, **environment: str) -> str:
+    elapsed, megabytes = run_python(*arguments, **environment)
+    return f"{elapsed:.1f} s, {megabytes:.0f} MB"
+
+
+def command(name: str, file: Path) -> list[str]:
+    return [
+        "-m",
+        "fsrank",
+        *(part.format(file=file, folder=file.parents[1]) for part in COMMANDS[name]),
+    ]
+
+
+def warm(files: dict[str, Path]) -> None:
+    print_row(("Warm", *files), True)
+    for name in COMMANDS:
+        print_row((f"`{name}`", *(cell(*command(name, file)) for file in files.values())))
+    for call in CALLS:
+        program = f"import fsrank, sys; data = fsrank.read(sys.argv[1]); fsrank.{call}"
+        print_row((f"`{call}`", *(cell("-c", program, file) for file in files.values())))
+
+
+def cold(file: Path) -> None:
+    """With nothing compiled yet."""
+    for name in ("evaluate, paper", "analyze"):
+        with tempfile.TemporaryDirectory() as cache:
+            times = [cell(*command(name, file), NUMBA_CACHE_DIR=cache) for _ in range(2)]
+            print(f"`{name}`: cold {times[0]}; then {times[1]}")
+    for arguments in (("-c", "import fsrank"), ("-m", "fsrank", "--help")):
+        print(f"{arguments[-1]}: {min(run_python(*arguments)[0] for _ in range(3)):.2f} s")
+
+
+def interrupts(file: Path) -> None:
+    for name in ("evaluate", "keygenes", "analyze"):
+        quiet = subprocess.DEVNULL
+        process = subprocess.Popen(
+            [sys.executable, *command(name, file)], stdout=quiet, stderr=quiet
+        )
+        time.sleep(4)
+        start = time.perf_counter()
+        process.send_signal(signal.SIGINT)
+        process.wait()
+        print(f"Ctrl-C stops `{name}` in {time.perf_counter() - start:.2f} s")
+
+
+def threads() -> None:
+    for shape in ((100, 2000), (100, 20_000), (400, 2000)):
+        data, gains = generated(*shape), {}
+        calls = {
+            "paper": partial(fsrank.evaluate, data, protocol="paper", repeats=10),
+            "standard": partial(fsrank.evaluate, data, repeats=4),
+            "key_features": partial(fsrank.key_features, data),
+        }
+        for name, call in calls.items():
+            one, two = (seconds(partial(call, threads=count), budget=3) for count in (1, 2))
+            gains[name] = round(one / two, 2)
+        print(f"Two threads over one, {shape}: {gains}")
+
+
+def main(shapes: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FSRANK_HOME"] = folder
+        files = {name: write(SHAPES[name](), Path(folder, str(i))) for i, name in enumerate(SHAPES)}
+        run_python(*command("analyze", files["40 x 500"]))
+        warm({name: files[name] for name in shapes or SHAPES})
+        if not shapes:
+            cold(files["100 x 2,000"])
+            interrupts(files["2,000 samples"])
+            threads()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

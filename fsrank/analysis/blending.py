@@ -1,0 +1,46 @@
+"""Turn the members' scores into one set of probabilities, as their held-out scores suggest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsrank.arrays import Floats, Integers
+from fsrank.classifiers.model import log_probabilities
+
+_SHARPNESSES = np.geomspace(0.01, 10, 31)
+_LEAST_WEIGHT = 0.02
+
+
+@dataclass(frozen=True)
+class Blend:
+    offsets: Floats
+    """Members by classes. Wide models favour large classes on new samples, even when balanced."""
+    sharpnesses: Floats
+    weights: Floats
+
+    def __call__(self, scores: Floats) -> Floats:
+        """The last two axes of `scores` are members and classes."""
+        calibrated = log_probabilities((scores - self.offsets) * self.sharpnesses[:, None])
+        return (np.exp(calibrated) * self.weights[:, None]).sum(axis=-2)
+
+
+def fit_blend(y: Integers, scores: Floats, n_subjects: int) -> tuple[Blend, Integers]:
+    """From repeats by samples by members by classes: the blend, and the members that it keeps."""
+    n_repeats, _, n_members, n_classes = scores.shape
+    if not n_repeats:
+        ones = np.ones(n_members)
+        return Blend(np.zeros((n_members, n_classes)), ones, ones / n_members), np.arange(n_members)
+    shares = 1 / (n_repeats * n_classes * np.bincount(y)[y])
+    offsets = np.einsum("s,rsmc->mc", shares, scores)
+    # As in Platt's method the targets are softened, or classes that separate would give certainty.
+    doubt = 1 / (len(y) + 2)
+    targets = ((1 - doubt) * np.eye(n_classes)[y] + doubt / n_classes) * shares[:, None]
+    centred = scores - offsets
+    losses = np.array(
+        [-np.einsum("sc,rsmc->m", targets, log_probabilities(centred * s)) for s in _SHARPNESSES]
+    )
+    # Held-out losses are noisy, so weight shifts only as fast as the evidence grows.
+    weights = np.exp(-np.sqrt(n_subjects) * (losses.min(axis=0) - losses.min()))
+    kept = np.flatnonzero(weights >= _LEAST_WEIGHT * weights.sum())
+    sharpnesses = _SHARPNESSES[losses.argmin(axis=0)]
+    return Blend(offsets[kept], sharpnesses[kept], weights[kept] / weights[kept].sum()), kept

@@ -1,0 +1,24 @@
+"""Compile every kernel, so that a command which had to compile some is the last one that must."""
+
+import numpy as np
+
+from fsrank.analysis.members import Recipe, fit_members
+from fsrank.evaluation.engine import cross_validate
+from fsrank.evaluation.folds import prepare_all
+from fsrank.evaluation.protocols import PROTOCOLS
+from fsrank.forest.growing import Cases, ForestSettings
+from fsrank.forest.permutation import permutation_importance
+from fsrank.problem import prepare
+from fsrank.synthetic import planted
+
+
+def compile_the_rest() -> None:
+    problem = prepare(planted(10, 20))
+    for protocol in PROTOCOLS.values():
+        cross_validate(problem, protocol, range(1), threads=1)
+    training = prepare_all(problem, (0,)).training
+    fit_members(training, [Recipe("boruta", "logistic", 5, on_ranks=True)])
+    # Many samples in many classes take a forest with wider keys.
+    y = np.arange(600) % 33
+    cases = Cases(y.astype(np.uint16)[:, None], y, np.arange(600))
+    permutation_importance(cases, ForestSettings(1, 1), training.rng("warming"))
