@@ -3,11 +3,9 @@
 python benchmarks/recommendations_speed.py --protocol paper --cache SCORES
 """
 
-import subprocess
-import sys
 import time
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +13,7 @@ import numpy as np
 import polars as pl
 from corpus import problems
 from starter import CORPORA, known, scores_parser
+from timing import run_python, seconds
 
 from fsrank.api.evaluate import evaluate
 from fsrank.api.recommend import recommend
@@ -29,27 +28,19 @@ def time_commands(protocol: Protocol) -> None:
     with TemporaryDirectory() as folder:
         file = Path(folder) / "data.csv"
         pl.DataFrame(data.X, data.features).with_columns(label=pl.Series(data.y)).write_csv(file)
-        command = [sys.executable, "-m", "fsrank", "recommend", str(file), "--home", folder]
+        command = ["-m", "fsrank", "recommend", file, "--home", folder, "--protocol", protocol.name]
         for model in ("instant", "probe", "network"):
-            seconds = []
-            for _ in range(4):
-                start = time.perf_counter()
-                options = ["--protocol", protocol.name, "--model", model]
-                subprocess.run([*command, *options], check=True, capture_output=True)
-                seconds.append(time.perf_counter() - start)
-            print(f"recommend --model {model}: {np.median(seconds[1:]):.2f} s")
+            wall, megabytes = min(run_python(*command, "--model", model) for _ in range(3))
+            print(f"recommend --model {model}: {wall:.2f} s, {megabytes:.0f} MB")
 
 
 def time_probe(protocol: Protocol) -> None:
     data = planted(100, 2000, shift=1)
-
-    def cpu_seconds(job: Callable[..., object]) -> float:
-        start = time.process_time()
-        job(data, protocol=protocol.name, threads=1)
-        return time.process_time() - start
-
-    probing, full = (min(cpu_seconds(job) for _ in range(3)) for job in (recommend, evaluate))
-    print(f"probe: {probing:.2f} s of CPU, {probing / full:.3f} of a full evaluation")
+    probing, full = (
+        seconds(partial(job, data, protocol=protocol.name, threads=1), budget=5)
+        for job in (recommend, evaluate)
+    )
+    print(f"probe, one thread: {probing:.2f} s, {probing / full:.3f} of a full evaluation")
 
 
 def generated(real: list[Known], count: int) -> list[Known]:

@@ -1,5 +1,7 @@
 """The 39 metafeatures of Aduviri, Matos and Villanueva, under their published names."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
@@ -7,6 +9,8 @@ from fsrank.characterisation.columns import centred, filled, filled_blocks, larg
 
 WIDEST = 2000
 _BLOCK = 128
+_LARGE_GRAM = 1200
+"""From this size, Lanczos iteration repays importing SciPy."""
 _SUMMARIES = ("max", "mean", "min")
 
 
@@ -26,10 +30,11 @@ def paper_metafeatures(X: Floats, y: Integers) -> dict[str, float]:
     standard = deviations[:, varying] / spread[varying]
     squares = standard**2
 
-    correlation, covariance, unit_covariance = _pairwise_products(
-        standard, [np.ones(varying.sum()), spread[varying], unit_spread[varying]]
-    )
-    explained = _explained_variance(deviations)
+    spreads = [spread[varying], unit_spread[varying], np.ones(varying.sum())]
+    covariance, unit_covariance, correlation = _pairwise_products(standard, spreads)
+    grams = _gram_matrices(standard, spreads)
+    explained = _explained_variance(next(grams))
+    unit_explained, standard_explained = map(_first_explained_variance, grams)
     shares = np.unique(y, return_counts=True)[1] / samples
     summarised = {
         "X_correlation": correlation,
@@ -50,8 +55,8 @@ def paper_metafeatures(X: Floats, y: Integers) -> dict[str, float]:
     } | {
         "X_exp_var_max": explained[0],
         "X_exp_var_n_t80_cumsum": np.sum(explained.cumsum() <= 0.8) if explained.any() else 0,
-        "X_minmax_exp_var_max": _explained_variance(ratio(deviations, span))[0],
-        "X_std_exp_var_max": _explained_variance(standard)[0],
+        "X_minmax_exp_var_max": unit_explained,
+        "X_std_exp_var_max": standard_explained,
         "X_num_attrs_none": features,
         "X_num_obs_none": samples,
         "X_ratio_obs_attrs_none": features / samples,
@@ -95,13 +100,28 @@ def _pairwise_products(standard: Floats, spreads: list[Floats]) -> list[list[flo
     return [[max(found), mean, min(found)] for found, mean in zip(extremes, means, strict=True)]
 
 
-def _explained_variance(deviations: Floats) -> Floats:
+def _gram_matrices(standard: Floats, spreads: list[Floats]) -> Iterator[Floats]:
+    """For each scaling: the smaller matrix whose eigenvalues are the principal variances."""
+    samples, features = standard.shape
+    if features > samples:
+        return (scaled @ scaled.T for scaled in (standard * spread for spread in spreads))
+    products = standard.T @ standard
+    return (products * spread * spread[:, None] for spread in spreads)
+
+
+def _explained_variance(gram: Floats) -> Floats:
     """The share of the variance on each principal component, the largest first."""
-    if not deviations.size:
-        return np.zeros(1)
-    thin = deviations if len(deviations) <= deviations.shape[1] else deviations.T
-    variances = np.linalg.eigvalsh(thin @ thin.T)[::-1]
-    return ratio(variances, variances.sum())
+    return ratio(np.linalg.eigvalsh(gram)[::-1], np.trace(gram)) if gram.size else np.zeros(1)
+
+
+def _first_explained_variance(gram: Floats) -> float:
+    if len(gram) < _LARGE_GRAM:
+        return _explained_variance(gram)[0]
+    from scipy.sparse.linalg import eigsh
+
+    start = np.random.default_rng(0).normal(size=len(gram))
+    # The eigenvalue's error is about the square of this tolerance.
+    return eigsh(gram, 1, v0=start, tol=1e-7, return_eigenvectors=False)[0] / np.trace(gram)
 
 
 PAPER_NAMES = tuple(paper_metafeatures(np.eye(2), np.arange(2)))

@@ -39,12 +39,15 @@ def plain_metafeatures(X, y):
     }
 
 
-@pytest.mark.parametrize("shape", [(20, 2), (40, 129), (25, 300), (200, 30)])
-def test_equals_the_plain_definitions(shape):
+@pytest.mark.parametrize("shape", [(20, 2), (40, 129), (25, 300), (200, 30), (150, 170)])
+def test_equals_the_plain_definitions(shape, monkeypatch):
+    monkeypatch.setattr("fsrank.characterisation.paper._LARGE_GRAM", 100)
     X = np.random.default_rng(0).lognormal(size=shape)
     y = np.arange(len(X)) % 3
     expected = plain_metafeatures(X, y)
-    assert fsrank.metafeatures(X, y) == pytest.approx({n: expected[n] for n in PAPER_NAMES})
+    assert fsrank.metafeatures(X, y) == pytest.approx(
+        {n: expected[n] for n in PAPER_NAMES}, rel=1e-9
+    )
 
 
 @pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
