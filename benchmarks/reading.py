@@ -47,7 +47,7 @@ Values = Callable[[np.random.Generator, int], Floats]
 VALUES: dict[str, Values] = {
     "4 decimals": lambda random, n: random.normal(8, 2, n).round(4),
     "17 digits": lambda random, n: random.normal(8, 2, n),
-    "counts": lambda random, n: random.negative_binomial(1, 0.005, n),  # type: ignore[dict-item,return-value]
+    "counts": lambda random, n: random.negative_binomial(1, 0.005, n),
     "30% NA": lambda random, n: np.where(random.random(n) < 0.3, np.nan, random.random(n).round(5)),
 }
 # Samples, features, whether samples are rows, and the values. All but the last two are 200 MB.

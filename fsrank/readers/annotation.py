@@ -145,9 +145,11 @@ def check_no_words(table: Table) -> None:
     row, column, text = words.sort("row", "column").select("row", "column", "text").row(0)
     sample, feature = table.rows.name(row), table.columns.name(column)
     more = f" (and in {len(words) - 1:,} more cells)" if len(words) > 1 else ""
-    whole_line = sample if words["row"].n_unique() < words["column"].n_unique() else feature
+    n_rows, n_columns = words["row"].n_unique(), words["column"].n_unique()
+    line = sample if n_rows < n_columns else feature
+    drop = f" If {line} holds no measurements, leave it out with --drop."
     raise InputError(
         f"There is text among the values: {text[:60]!r} for sample {sample}, feature {feature}"
-        f"{more}. Write a plain number, or leave the cell empty if it is missing. If {whole_line} "
-        f"holds no measurements, leave it out with --drop."
+        f"{more}. Write a plain number, or leave the cell empty if it is missing."
+        + (drop if min(n_rows, n_columns) <= 3 else "")
     )

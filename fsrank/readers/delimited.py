@@ -1,5 +1,6 @@
 """The table in a delimited text file, parsed block by block into one matrix."""
 
+import sys
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -22,8 +23,9 @@ from fsrank.threads import parallel_map, thread_count
 
 _CELLS_FOR_STYLE = 3000
 _CELLS_A_THREAD = 2_000_000
-# Below this, loading numba takes longer than it saves.
-_CELLS_WORTH_A_KERNEL = 8_000_000
+# Below this, loading numba costs more time than it saves, and as much memory as the matrix.
+# Once it is loaded, a quarter of this will do.
+_CELLS_WORTH_A_KERNEL = 16_000_000
 _TEXTS_AT_ONCE = 100_000
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 
@@ -78,6 +80,7 @@ class _Parser:
         self.body = body
         self.values = values
         self.width = len(body.header)
+        self.is_large = values.size >= _CELLS_WORTH_A_KERNEL / (4 if "numba" in sys.modules else 1)
         rows = [row for row in body.first_rows if n_filled(row) > 1]
         sample = (cell for row in reversed(rows) for cell in sampled(row)[1:])
         self.style = number_style(islice(sample, _CELLS_FOR_STYLE), body.dialect.separator)
@@ -94,8 +97,9 @@ class _Parser:
         try:
             while not self.failed and (claimed := self._claim(queue)):
                 block, first, out = claimed
-                is_large = self.values.size >= _CELLS_WORTH_A_KERNEL
-                others = (is_large and self._scan(block, out)) or self._parse(block, first, out)
+                others = (self.is_large and self._scan(block, out)) or self._parse(
+                    block, first, out
+                )
                 places.append(others[0] + first * self.width)
                 lines.append(others[1])
                 if sum(map(len, places)) > _TEXTS_AT_ONCE:
