@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import random
+import shutil
 import signal
 import statistics
 import subprocess
@@ -21,21 +22,20 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import repositories as lab
+from timing import run_python
 
 from fsrank.jobs import backlog, inbox, steps
 from fsrank.jobs.arrivals import find_arrivals
 from fsrank.store.queries import query, saved_queries
 
 
-def fsrank(*arguments: object, **options: Any) -> float:
+def fsrank(*arguments: object, **environment: str) -> float:
     """Run a command, and return its seconds."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "fsrank", *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True, **options)
-    return time.perf_counter() - start
+    return run_python("-m", "fsrank", *arguments, **environment)[0]
 
 
 def timed(function: Callable[..., object], *arguments: object) -> float:
+    """One call only, since these change the repository."""
     start = time.perf_counter()
     function(*arguments)
     return time.perf_counter() - start
@@ -161,12 +161,8 @@ def dask_cluster(folder: Path, workers: int) -> Iterator[str]:
         ]
 
 
-def cluster(folder: Path, shared: Path) -> None:
-    """Every fourth dataset of the corpus, on one and on two one-thread workers."""
-    data = folder / "data"
-    data.mkdir()
-    for file in sorted((shared / "corpus" / "paper").iterdir())[::4]:
-        (data / file.name).symlink_to(file.resolve())
+def cluster(folder: Path, data: Path) -> None:
+    """The corpus on one and on two one-thread workers."""
     seconds = {}
     for workers in (1, 2):
         with dask_cluster(folder, workers) as address:
@@ -228,11 +224,11 @@ sys.addaudithook(on_event)
 """
 
 
-def overhead(folder: Path, shared: Path) -> None:
+def overhead(folder: Path, corpus: Path) -> None:
     """A sync of the corpus, against the time that it spends reading and computing."""
     log = folder / "stopwatch"
     environment = lab.environment_with(folder, STOPWATCH) | {"STOPWATCH": str(log)}
-    corpus, home = shared / "corpus" / "paper", folder / "home"
+    home = folder / "home"
     seconds = stage_seconds("sync", corpus, "--home", home, env=environment)
     working = sum(map(float, log.read_text().split()))
     print(seconds, lab.rows(home, "SELECT count(*) FROM datasets"), lab.rows(home, "what_failed"))
@@ -241,8 +237,8 @@ def overhead(folder: Path, shared: Path) -> None:
 
 def demo(folder: Path, _: Path) -> None:
     """With nothing compiled, as after an install."""
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "numba")}
-    print(f"first demo: {fsrank('demo', cwd=folder, env=environment):.0f} s")
+    seconds = fsrank("demo", "--home", folder / "demo", NUMBA_CACHE_DIR=str(folder / "numba"))
+    print(f"first demo: {seconds:.0f} s")
 
 
 def main() -> None:
@@ -250,9 +246,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)
     parser.add_argument("shared", type=Path, nargs="?", default=Path("../shared"))
+    parser.add_argument("--every", type=int, default=1, help="use every Nth dataset of the corpus")
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
-        checks[arguments.check](Path(folder), arguments.shared)
+        work, corpus = Path(folder, "work"), Path(folder, "corpus")
+        work.mkdir()
+        corpus.mkdir()
+        for file in sorted(arguments.shared.glob("corpus/paper/*"))[:: arguments.every]:
+            shutil.copy2(file, corpus)
+        checks[arguments.check](work, corpus)
 
 
 if __name__ == "__main__":

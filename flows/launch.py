@@ -17,25 +17,19 @@ from fsrank.store.repository import Repository
 def sync_once(request: Request, listen: Listener, *, retry: bool = False) -> bool:
     """Do what is missing, and return whether there was anything. If not, Prefect never starts."""
     repository = request.repository
-    with backlog.turn(repository, wait=False) as free:
-        if not free:
-            listen("Another fsrank is working on this repository. Waiting for it.")
-    with backlog.turn(repository, wait=True):
-        backlog.recover(repository)
-        if retry:
-            failures.reopen(repository, Verdict.FAILED)
-        if not backlog.has_work(request):
-            return False
-
-    listen("Starting Prefect.")
-    with temporary_server() as server:
-        while True:
-            try:
-                _run_to_its_end(server, request, listen)
-                return True
-            except processes.ChildDied as death:
-                if not blame(repository, death, listen):
-                    raise
+    # The child takes the turn at work, so a second sync waits here rather than start a server.
+    with _our_turn(repository, "sync", listen):
+        with _our_turn(repository, "work", listen):
+            backlog.recover(repository)
+            if retry:
+                failures.reopen(repository, Verdict.FAILED)
+            if not backlog.has_work(request):
+                return False
+        listen("Starting Prefect.")
+        with temporary_server() as server:
+            while not _ran_to_its_end(server, request, listen):
+                server.check_alive()
+        return True
 
 
 @contextmanager
@@ -53,23 +47,37 @@ def supervised(
                 attempts.excuse(repository, child.pid)
 
 
-def blame(repository: Repository, death: processes.ChildDied, listen: Listener) -> bool:
-    """Count a death against the work in flight, and return whether there was any."""
+def blame(repository: Repository, death: processes.ChildDied, listen: Listener) -> None:
+    """Count a death against the work in flight. With none, starting again would not help."""
     work = attempts.count_crash(repository, death.pid, death.ending)
-    if work:
-        listen(f"{work.step} {work.name or 'metamodels'}: the process died ({death.ending}).")
-    return work is not None
+    if work is None:
+        raise death
+    listen(f"{work.title}: the process died ({death.ending}).")
 
 
-def _run_to_its_end(server: Server, request: Request, listen: Listener) -> None:
+@contextmanager
+def _our_turn(repository: Repository, at: str, listen: Listener) -> Iterator[None]:
+    with backlog.turn(repository, wait=False, at=at) as free:
+        if not free:
+            listen("Another fsrank is working on this repository. Waiting for it.")
+        with backlog.turn(repository, wait=True, at=at):
+            yield
+
+
+def _ran_to_its_end(server: Server, request: Request, listen: Listener) -> bool:
     # Requests wait at our server's open port, so the child does its imports while that starts.
-    with supervised(request.repository, _run_flows, request) as flows:
-        while flows.relay(listen, patience=1):
-            server.check_alive()
+    try:
+        with supervised(request.repository, _run_flows, request) as flows:
+            while flows.relay(listen, patience=1):
+                server.check_alive()
+    except processes.ChildDied as death:
+        blame(request.repository, death, listen)
+        return False
+    return True
 
 
 def _run_flows(request: Request) -> None:
     from fsrank.flows.sync import sync
 
-    with backlog.turn(request.repository, wait=True), explaining_outages():
+    with _our_turn(request.repository, "work", processes.report), explaining_outages():
         sync(request)

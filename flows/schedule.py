@@ -99,8 +99,7 @@ class _Runner:
                 cancelled = self._follow(child, run)
         except processes.ChildDied as death:
             history.close(self.client, run.id)
-            if not launch.blame(repository, death, self.listen):
-                raise
+            launch.blame(repository, death, self.listen)
             return True
         if cancelled:
             history.close(self.client, run.id, Cancelled())

@@ -18,20 +18,15 @@ def serve_forever(
 ) -> None:
     repository = request.repository
     repository.prepare()
-    with backlog.turn(repository, wait=False) as ours:
-        if ours:
-            backlog.recover(repository)
-    serving = repository.lock("serve")
-    try:
-        serving.acquire(blocking=False)
-    except TimeoutError:
-        raise RepositoryError(
-            f"fsrank serve is already running on {repository.home}. Stop it first, or choose "
-            "another repository with --home."
-        ) from None
-    with serving, prefect_server(repository.prefect, port) as server:
-        from fsrank.flows.schedule import run_on_schedule  # only now are Prefect's settings made
+    with backlog.turn(repository, wait=False, at="serve") as alone:
+        if not alone:
+            raise RepositoryError(
+                f"fsrank serve is already running on {repository.home}. Stop it first, or choose "
+                "another repository with --home."
+            )
+        with prefect_server(repository.prefect, port) as server:
+            from fsrank.flows.schedule import run_on_schedule  # Prefect's settings are made
 
-        server.wait_until_ready()
-        announce(server)
-        run_on_schedule(server, request, interval, listen)
+            server.wait_until_ready()
+            announce(server)
+            run_on_schedule(server, request, interval, listen)

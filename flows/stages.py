@@ -22,7 +22,7 @@ class Stage:
         """Run the subflow, unless it has nothing to do."""
         if not works:
             return
-        names = listing((tasks.title(work) for work in works), most=3)
+        names = listing((work.name or "metamodels" for work in works), most=3)
         history.name_run(names)
 
         # The work is no parameter, since Prefect stores those and limits their size.

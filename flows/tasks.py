@@ -31,10 +31,6 @@ def tell(message: str, level: int = logging.INFO) -> None:
     processes.report(message)
 
 
-def title(work: Work) -> str:
-    return work.name or "metamodels"
-
-
 def run_here(step: Step, request: Request, works: list[Work]) -> None:
     """One dataset at a time, since each uses every core."""
     meter = _Meter(works)
@@ -70,7 +66,7 @@ def _task(
 
     @task(
         name=work.step,
-        task_run_name=lambda: f"{work.step} {title(work)}",
+        task_run_name=lambda: work.title,
         retries=len(_RETRY_DELAYS),
         retry_delay_seconds=_RETRY_DELAYS,
         retry_condition_fn=lambda task, task_run, state: attempts.may_pass(_error(state)),
@@ -80,7 +76,7 @@ def _task(
     def run() -> None:
         with attempts.in_flight(request.repository, work) if watched else nullcontext():
             outcome = step(request, work, compute)
-        tell(f"{work.step} {title(work)}: {outcome}")
+        tell(f"{work.title}: {outcome}")
 
     return run
 
@@ -88,7 +84,7 @@ def _task(
 def _settle(request: Request, work: Work, state: State[Any]) -> None:
     if not state.is_completed():
         cause = attempts.record_error(request.repository, work, _error(state))
-        tell(f"{work.step} {title(work)} failed: {cause}", logging.ERROR)
+        tell(f"{work.title} failed: {cause}", logging.ERROR)
 
 
 def _error(state: State[Any]) -> Any:

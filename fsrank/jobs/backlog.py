@@ -16,11 +16,11 @@ KEY_FEATURES = "key features"
 
 
 @contextmanager
-def turn(repository: Repository, *, wait: bool) -> Iterator[bool]:
+def turn(repository: Repository, *, wait: bool, at: str = "work") -> Iterator[bool]:
     """Yield whether it is our turn. One process works on a repository at a time."""
     with repository.explaining_faults():
         repository.private.mkdir(parents=True, exist_ok=True)
-        lock = repository.lock("work")
+        lock = repository.lock(at)
         with suppress(TimeoutError):
             lock.acquire(blocking=wait)
     try:

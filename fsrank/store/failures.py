@@ -29,6 +29,10 @@ class Work:
     curves: str | None = None
     """For scoring: the repeats that are already stored."""
 
+    @property
+    def title(self) -> str:
+        return f"{self.step} {self.name or 'metamodels'}"
+
 
 def record(
     repository: Repository, work: Work, cause: str, first: Verdict, last: Verdict

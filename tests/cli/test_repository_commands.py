@@ -6,12 +6,12 @@ from fsrank.jobs import demo
 
 
 def test_add_refuses_a_bad_file_at_once_and_takes_the_others(tmp_path, cli):
-    write(tmp_path / "data" / "bad.csv", "gene,label\n1,x\n2,x\n")
+    write(tmp_path / "data" / "bad.csv", "")
     write_dataset(tmp_path / "data" / "good.csv")
     write(tmp_path / "data" / "good.csv.toml", 'study = "GSE1"')
     home = ("--home", tmp_path / "home")
     added = cli("add", *sorted((tmp_path / "data").iterdir()), *home, ok=False)
-    assert "bad.csv: fsrank needs two or more classes" in added.stderr
+    assert "empty" in added.stderr
     assert added.stderr.count("Error") == 1
     assert cli("status", *home, "--json").json["waiting"] == ["good.csv"]
     assert "Removed good" in cli("remove", "good", *home).stdout

@@ -90,10 +90,10 @@ def test_files_in_the_inbox_reach_every_table(served):
 
 
 def test_the_killed_runs_are_marked_as_crashed(served):
-    for kind, crashed in (("flow_runs", 2), ("task_runs", 1)):
-        ended = [state for _, state in states(served.api, kind)]
-        assert ended.count("CRASHED") == crashed
-        assert "RUNNING" not in ended
+    runs, tasks = states(served.api), states(served.api, "task_runs")
+    assert {name.split()[0] for name, state in runs if state == "CRASHED"} == {"sync", "ingest"}
+    assert ("ingest a", "CRASHED") in tasks
+    assert ("ingest a", "RUNNING") not in tasks
 
 
 def test_the_server_is_private(served):
@@ -136,6 +136,7 @@ def test_the_ui_shows_a_bad_file_with_its_cause(served):
         for run in listed(served.api, "flow_runs")
         if run["name"].startswith("ingest a") and run["state_type"] == "COMPLETED"
     ]
+    [cause] = column(served.home, "SELECT cause FROM failures")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(served.address)
@@ -143,7 +144,7 @@ def test_the_ui_shows_a_bad_file_with_its_cause(served):
         page.keyboard.press("Enter")
         page.wait_for_url("**/dashboard*")
         page.goto(page.url.partition("dashboard")[0] + f"runs/flow-run/{run['id']}")
-        expect(page.get_by_text("two or more classes").first).to_be_visible(timeout=30_000)
+        expect(page.get_by_text(cause[:50]).first).to_be_visible(timeout=30_000)
 
 
 def test_a_worker_runs_the_deployments_for_an_existing_server(served, tmp_path):

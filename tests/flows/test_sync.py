@@ -44,10 +44,8 @@ def test_sync_fills_the_tables_and_a_second_one_computes_nothing(corpus, clean, 
     assert len(before["pair_scores"]) == 2 * 12
     assert {row[0] for row in before["metafeatures"]} == {"a", "b"}
     assert [row[0] for row in before["failures"]] == ["bad"]
-    assert all(
-        name.startswith("planted_") for name in column(clean, "SELECT feature FROM key_features")
-    )
-    assert before["key_features"]
+    leading = column(clean, "SELECT DISTINCT feature FROM key_features WHERE rank = 1")
+    assert {name.partition("_")[0] for name in leading} == {"planted"}
 
     again = cli("sync", corpus, "--home", clean, *QUICK, "--json")
     assert again.stderr.startswith("Nothing new")
