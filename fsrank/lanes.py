@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 LANES = 32
@@ -22,6 +22,11 @@ _FAST = ("contract", "nnan", "nsz")
 
 Vector = Any
 """A `VectorType` value. It exists only inside kernels."""
+
+
+def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """A function that kernels can call, without the definition's first argument."""
+    return extending.intrinsic(definition)
 
 
 def padded(length: int) -> int:

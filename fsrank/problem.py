@@ -50,9 +50,9 @@ class Problem:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the values, and of how labels and subjects partition the samples."""
-        digest = hashlib.sha256(np.ascontiguousarray(self.X, dtype="<f8"))
+        digest = hashlib.sha256(np.ascontiguousarray(self.X, dtype="<f8").data)
         for partition in (self.y, self.groups):
-            digest.update(_numbered_by_first_appearance(partition).astype("<i8"))
+            digest.update(_numbered_by_first_appearance(partition).astype("<i8").data)
         return digest.hexdigest()
 
     def subset(self, rows: Integers) -> "Problem":
@@ -136,7 +136,7 @@ def _identical_samples(X: Floats) -> list[tuple[int, int]]:
 def sample_digest(values: Floats) -> bytes:
     """Equal for samples with equal values, whatever the sign of a zero or the bits of a NaN."""
     plain = np.where(np.isnan(values), np.inf, values + 0.0).astype("<f8", copy=False)
-    return hashlib.sha256(plain).digest()
+    return hashlib.sha256(plain.data).digest()
 
 
 def _matches_by_chance(X: Floats) -> bool:

@@ -13,8 +13,7 @@ from fsrank.dataset import Dataset
 from fsrank.errors import InputError
 from fsrank.preprocessing.kinds import kind_of
 from fsrank.problem import Problem, sample_groups
-from fsrank.readers.arrays import _check_indexes as check_indexes
-from fsrank.readers.arrays import as_texts
+from fsrank.readers.arrays import as_texts, check_indexes
 
 _CHECKS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 

@@ -34,7 +34,7 @@ def positive_class(problem: Problem, name: str | None) -> int:
     if name is not None:
         return look_up({each.lower(): i for i, each in enumerate(problem.classes)}, name, "class")
     is_control = [bool(_NEGATIVE.search(each.replace("_", " "))) for each in problem.classes]
-    return int(np.lexsort((np.bincount(problem.y), is_control))[0])
+    return int(np.lexsort((np.bincount(problem.y), np.array(is_control)))[0])
 
 
 def operating_point(

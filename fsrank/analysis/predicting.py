@@ -1,6 +1,7 @@
 """Apply a saved model to new samples, and validate it where they have labels."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -45,7 +46,9 @@ def apply_model(model: SavedModel, data: Dataset) -> Prediction:
     seen = model.reference.was_trained_on(scaled)
     if data.subjects is not None:
         seen |= model.reference.knows_subject(data.subjects)
-    calls = {"predicted": [model.classes[label] for label in probabilities.argmax(axis=1)]}
+    calls: dict[str, Any] = {
+        "predicted": [model.classes[label] for label in probabilities.argmax(axis=1)]
+    }
     calls |= {f"p_{name}": probabilities[:, label] for label, name in enumerate(model.classes)}
     blanked = pl.DataFrame(calls).select(pl.when(pl.lit(usable)).then(pl.all()).name.keep())
     predictions = (

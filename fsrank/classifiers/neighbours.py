@@ -24,8 +24,8 @@ class Neighbours:
         nearest = np.empty(min(NEIGHBOURS, len(self.X)), np.float32)
         for by_sample, size in zip(votes, self.sizes, strict=True):
             new, known = X[:, :size], self.X[:, :size]
-            norms = (np.einsum("ij,ij->i", each, each) for each in (new, known))
-            _vote(new @ known.T, *norms, self.y, nearest, by_sample)
+            new_norms, norms = (np.einsum("ij,ij->i", each, each) for each in (new, known))
+            _vote(new @ known.T, new_norms, norms, self.y, nearest, by_sample)
         return scores_from_votes(votes * self.class_weights)
 
 

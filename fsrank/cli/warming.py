@@ -9,6 +9,7 @@ from fsrank.evaluation.protocols import PROTOCOLS
 from fsrank.forest.growing import Cases, ForestSettings
 from fsrank.forest.permutation import permutation_importance
 from fsrank.problem import prepare
+from fsrank.readers.scanning import scan_rows
 from fsrank.synthetic import planted
 
 
@@ -22,3 +23,5 @@ def compile_the_rest() -> None:
     y = np.arange(600) % 33
     cases = Cases(y.astype(np.uint16)[:, None], y, np.arange(600))
     permutation_importance(cases, ForestSettings(1, 1), training.rng("warming"))
+    row, marks = np.frombuffer(b"1\n", np.uint8), np.frombuffer(b',."', np.uint8)
+    scan_rows(row, marks, np.zeros(1, bool), np.empty((1, 1)), np.empty(1, np.int64), row.copy())

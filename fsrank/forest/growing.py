@@ -169,7 +169,7 @@ def _bootstrap(cases: Cases, state: Integers, draws: Integers, rows: Integers) -
         draws[below(state, len(draws))] += 1
     count = 0
     for sample in range(len(cases.y)):
-        weight = np.int64(draws[cases.groups[sample]])
+        weight: Any = np.int64(draws[cases.groups[sample]])
         row = sample << SAMPLE_SHIFT | cases.y[sample] << WEIGHT_BITS
         while weight > HEAVIEST:
             rows[count] = row | HEAVIEST - 1
@@ -231,7 +231,7 @@ def _partition(search: Search, rows: Integers, column: int, low: int) -> tuple[i
     n_left, high = 0, TAG
     for index in range(len(rows)):
         row = rows[index]
-        rank = np.int64(search.columns[row >> SAMPLE_SHIFT, column]) >> search.tag_bits
+        rank: Any = np.int64(search.columns[row >> SAMPLE_SHIFT, column]) >> search.tag_bits
         rows[index], rows[n_left] = rows[n_left], row
         n_left += rank <= low
         high = min(high, rank | TAG * (rank <= low))

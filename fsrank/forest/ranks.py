@@ -20,7 +20,10 @@ class Ranked(NamedTuple):
     """Ranks by features: the value that each rank stands for."""
 
     def columns(self, chosen: Integers | slice) -> "Ranked":
-        return Ranked(*(np.ascontiguousarray(part[:, chosen]) for part in self))
+        return Ranked(
+            np.ascontiguousarray(self.ranks[:, chosen]),
+            np.ascontiguousarray(self.values[:, chosen]),
+        )
 
     def averaged(self) -> Floats:
         """The usual ranks, as shares of the sample count: equal values get their mean rank."""

@@ -125,7 +125,7 @@ def best_of_lanes(
     best = where(load(_LANE_NUMBERS, 0) < width, best, NO_SPLIT)
     top = largest(best)
     winner = first_lane(best == top)
-    return top, start + winner, np.int64(lane(best_key, winner)) >> search.tag_bits  # type: ignore[return-value]
+    return top, start + winner, int(lane(best_key, winner)) >> search.tag_bits
 
 
 @step

@@ -70,9 +70,6 @@ def check_indexes(arguments: dict[str, Any]) -> None:
             )
 
 
-_check_indexes = check_indexes
-
-
 def _as_matrix(X: Any) -> Floats:
     if len(getattr(X, "shape", ())) == 2:
         check_shape(*X.shape)

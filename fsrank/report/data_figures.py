@@ -33,10 +33,11 @@ def principal_components(problem: Problem) -> tuple[Floats, Floats]:
 def pca(components: tuple[Floats, Floats], labels: list[str]) -> Figure:
     (coordinates, shares), names = components, sorted(set(labels))
     figure, axes = new_figure(height=3.8 + 0.1 * len(names))
+    (x, y), names_of = coordinates.T, np.array(labels)
     styles = zip(names, cycle(PALETTE), cycle(MARKERS))
     points = [
         axes.scatter(
-            *coordinates[np.array(labels) == name].T, s=20, c=colour, marker=marker, alpha=0.8
+            x[names_of == name], y[names_of == name], s=20, c=colour, marker=marker, alpha=0.8
         )
         for name, colour, marker in styles
     ]
@@ -49,11 +50,10 @@ def pair_heat_map(evaluation: Evaluation) -> Figure:
     selectors, classifiers = evaluation.protocol.selectors, evaluation.protocol.classifiers
     scores = evaluation.mean_curves.max(axis=1).reshape(len(selectors), len(classifiers))
     figure, axes = new_figure(height=4.2)
-    image = axes.imshow(
-        scores, aspect="auto", cmap="Blues", vmin=min(scores.min(), scores.max() - 0.1)
-    )
+    low, high = min(scores.min(), scores.max() - 0.1), scores.max()
+    axes.imshow(scores, aspect="auto", cmap="Blues", vmin=low, vmax=high)
     for (row, column), score in np.ndenumerate(scores):
-        colour = "white" if image.norm(score) > 0.6 else INK
+        colour = "white" if score > low + 0.6 * (high - low) else INK
         axes.text(column, row, f"{score:.2f}", ha="center", va="center", color=colour, fontsize=8.5)
     axes.set_xticks(range(len(classifiers)), classifiers, rotation=35, ha="right", fontsize=9)
     axes.set_yticks(range(len(selectors)), selectors, fontsize=9)

@@ -1,5 +1,7 @@
 """The figures and tables of a search for key features."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
@@ -86,7 +88,7 @@ def _heat_map(result: KeyFeatures) -> Figure:
     )
     ends = np.cumsum(sizes) - 0.5
     axes.vlines(ends[:-1], -0.5, len(names) - 0.5, color=INK, linewidth=1.2)
-    slant = {"rotation": 40, "ha": "right"} if len(classes) > 3 else {}
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if len(classes) > 3 else {}
     axes.set_xticks(ends - sizes / 2, shorts(classes), fontsize=9, **slant)
     axes.set_yticks(range(len(names)), shorts(names), fontsize=8)
     axes.set_facecolor(FAINT)

@@ -24,9 +24,9 @@ def _scores(fitted: Any, n_features: int) -> Floats:
         return -np.asarray(fitted.ranking_, float)
     for source in (fitted, getattr(fitted, "estimator_", None)):
         for name in ("scores_", "feature_importances_", "variances_"):
-            if np.shape(getattr(source, name, None)) == (n_features,):
+            if np.shape(getattr(source, name, ())) == (n_features,):
                 return np.asarray(getattr(source, name), float)
-        if np.shape(getattr(source, "coef_", None))[-1:] == (n_features,):
+        if np.shape(getattr(source, "coef_", ()))[-1:] == (n_features,):
             return np.linalg.norm(np.atleast_2d(source.coef_), axis=0)  # type: ignore[union-attr]
     if hasattr(fitted, "get_support"):
         return fitted.get_support().astype(float)
