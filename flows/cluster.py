@@ -44,12 +44,12 @@ class Cluster:
 
     def compute(self, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         from distributed import KilledWorker
+        from distributed.client import ClosedClientError
 
         # The matrix travels inside the task, so that the scheduler can give it to another worker.
         call = partial(function, *arguments, **options, threads=1, progress=None)
-        future = self._client.submit(_on_same_release(call), pure=False)
         try:
-            return future.result()
+            return self._client.submit(_on_same_release(call), pure=False).result()
         except KilledWorker:
             raise PassingFault(
                 "Several Dask workers died on this step. Give them more memory."
@@ -59,7 +59,7 @@ class Cluster:
                 f"A Dask worker cannot do the work: {error}. "
                 f"Install fsrank {version('fsrank')} on every worker."
             ) from None
-        except CancelledError:
+        except (CancelledError, ClosedClientError):
             raise self._lost() from None
 
     def _lost(self) -> ClusterError:

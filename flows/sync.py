@@ -22,6 +22,7 @@ def sync(request: Request) -> None:
     """Ingest new files, characterise and score them, retrain, and find their key features."""
     if not request.home.is_absolute():  # a worker's runs start in a temporary folder
         raise InputError(f"The repository's folder must be an absolute path, not {request.home}.")
+    request = request.checked()
     with backlog.turn(request.repository, wait=False) as ours:
         if not ours:
             return history.end_as_idle("another run is at work")

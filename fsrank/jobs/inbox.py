@@ -54,7 +54,9 @@ def add(repository: Repository, file: Path, options: InputOptions) -> tuple[Prob
 
     sheet = options.sheet
     # Named after its matrix, since many studies call theirs samples.csv.
-    sheet_copy = sheet and target.with_name(f"{file.name}.sheet{''.join(sheet.suffixes)}")
+    stem = f"{file.name}.sheet"
+    sheet_copy = sheet and target.with_name(stem + sheet.name.removeprefix(dataset_name(sheet)))
+    outdated = [s for s in companions(target) if dataset_name(s) == stem and s != sheet_copy]
     with repository.explaining_faults():
         with durable.replacing(target) as partial:
             shutil.copyfile(file, partial)
@@ -62,6 +64,8 @@ def add(repository: Repository, file: Path, options: InputOptions) -> tuple[Prob
             _origin_of(target).write_bytes(bytes(file.resolve()))
         if sheet and sheet_copy:
             durable.copy(sheet, sheet_copy)
+        for earlier_copy in outdated:
+            (repository.inbox / earlier_copy.name).unlink(missing_ok=True)
     return problem, "in the inbox"
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from fsrank.errors import InputError
 from fsrank.evaluation.protocols import Protocol, protocol_named
 from fsrank.store.repository import Repository
+from fsrank.threads import thread_count
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,10 @@ class Request:
 
     @property
     def source(self) -> Path:
-        folder = (self.folder or self.repository.inbox).expanduser().resolve()
-        if self.folder and not folder.is_dir():
+        if self.folder is None:
+            return self.repository.inbox
+        folder = self.folder.expanduser().resolve()
+        if not folder.is_dir():
             hint = "For one file, use `fsrank add`." if folder.exists() else "Check its name."
             raise InputError(f"{self.folder} is not a folder. {hint}")
         return folder
@@ -39,6 +42,7 @@ class Request:
         return replace(protocol, repeats=self.repeats or protocol.repeats)
 
     def checked(self) -> "Request":
-        """Refuse a wrong folder or protocol before anything starts, and make paths absolute."""
+        """Refuse a mistake before any dataset is blamed for it, and make paths absolute."""
+        thread_count(self.threads)
         folder = self.source if self.folder else None
         return replace(self, home=self.repository.home, folder=folder, protocol=self.scoring.name)

@@ -165,12 +165,17 @@ def test_a_worker_runs_the_deployments_for_an_existing_server(served, tmp_path):
         deploy = ("--no-prompt", "deploy", "--all", "--prefect-file", DEPLOY / "prefect.yaml")
         subprocess.run([sys.executable, "-m", "prefect", *deploy], check=True, **options)
         deployments = {each["name"]: each for each in listed(served.api, "deployments")}
-        try:
-            assert deployments["every-minute"]["schedules"][0]["schedule"]["interval"] == 60
-            served.api.post(f"/deployments/{deployments['by-hand']['id']}/create_flow_run", json={})
-            eventually(lambda: ("sync bad", "COMPLETED") in states(served.api))
-        finally:
-            served.api.delete(f"/deployments/{deployments['every-minute']['id']}")
+        assert deployments["every-minute"]["schedules"][0]["schedule"]["interval"] == 60
+        served.api.delete(f"/deployments/{deployments['every-minute']['id']}")
+
+        def run_by_hand():
+            path = f"/deployments/{deployments['by-hand']['id']}/create_flow_run"
+            run = f"/flow_runs/{served.api.post(path, json={}).json()['id']}"
+            eventually(lambda: served.api.get(run).json()["state_type"] == "COMPLETED")
+            return served.api.get(run).json()["name"]
+
+        assert [run_by_hand() for _ in range(3)] == ["sync bad", "idle", "idle"]
+    assert states(served.api).count(("idle", "COMPLETED")) == 1
     assert column(home, "SELECT dataset FROM failures") == ["bad"]
 
 

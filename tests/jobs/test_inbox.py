@@ -37,6 +37,16 @@ def test_added_files_keep_their_own_sheets_and_need_no_original(job, tmp_path):
     assert classes == ["class_0_1", "class_0_2"]
 
 
+def test_adding_again_leaves_no_earlier_sheet_behind(job, tmp_path):
+    add(job, **with_sheet(tmp_path, "m.csv", 1))
+    add(job, job.source / "m.csv", study="GSE1")
+    assert [file.name for file in job.source.glob("*sheet*")] == ["m.csv.sheet.csv"]
+    write_dataset(job.source / "m.csv", labelled=False)
+    (tmp_path / "samples.csv").rename(tmp_path / "samples.txt")
+    add(job, job.source / "m.csv", sheet=tmp_path / "samples.txt")
+    assert [file.name for file in job.source.glob("*sheet*")] == ["m.csv.sheet.txt"]
+
+
 def test_a_file_brings_its_sidecar(job, tmp_path):
     write_dataset(tmp_path / "a.csv")
     write(tmp_path / "a.csv.toml", 'study = "GSE1"')
