@@ -119,7 +119,7 @@ def scale(folder: Path, _: Path) -> None:
     def commit(seeds: range) -> list[float]:
         """The seconds that each dataset's four commits take."""
         for seed in seeds:
-            lab.write_dataset(request.source / f"set_{seed}.csv", seed, shift=3, n_features=200)
+            lab.write_dataset(request.source / f"set_{seed}.csv", seed, shift=3)
         stages = (
             (steps.ingest, lambda request: find_arrivals(request).ready),
             (steps.characterise, backlog.to_characterise),

@@ -17,7 +17,7 @@ from fsrank.errors import RepositoryError
 from fsrank.store import durable
 from fsrank.store.layout import Layout
 from fsrank.store.migrations import migrate, migrations, schema_version
-from fsrank.store.session import SETTINGS, Session
+from fsrank.store.session import Session, open_database
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Repository(Layout):
         with self._committing():
             if not self.live.exists():
                 self._create()
-            with self._connect() as session:
+            with open_database(self.live) as session:
                 version = schema_version(session)
                 session.connection.checkpoint()
             if version < len(migrations()):
@@ -39,7 +39,7 @@ class Repository(Layout):
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with self._committing(), self._connect(read_only=True) as session:
+        with self._committing(), open_database(self.live, read_only=True) as session:
             schema_version(session)
             yield session
 
@@ -51,7 +51,7 @@ class Repository(Layout):
     def transaction(self) -> Iterator[Session]:
         """Commit all or nothing, and publish."""
         with self._committing():
-            with self._connect() as session:
+            with open_database(self.live) as session:
                 schema_version(session)
                 session.connection.begin()
                 yield session
@@ -87,13 +87,6 @@ class Repository(Layout):
         with self.explaining_faults(), self.lock("commit"):
             yield
 
-    @contextmanager
-    def _connect(self, file: Path | None = None, read_only: bool = False) -> Iterator[Session]:
-        # One thread, since these statements are small and the cores belong to the computation.
-        settings = SETTINGS | {"threads": 1}
-        with duckdb.connect(file or self.live, read_only, settings) as connection:
-            yield Session(connection)
-
     def _create(self) -> None:
         """The snapshot is a whole database, so a backup needs no live file."""
         _log_of(self.live).unlink(missing_ok=True)
@@ -102,13 +95,13 @@ class Repository(Layout):
             return
         with durable.replacing(self.live) as partial:
             _log_of(partial).unlink(missing_ok=True)
-            with self._connect(partial) as session:
+            with open_database(partial) as session:
                 migrate(session, 0)
 
     def _upgrade(self, version: int) -> None:
         durable.copy(self.live, self.private / f"before-upgrade-from-{version}.duckdb")
         try:
-            with self._connect() as session:
+            with open_database(self.live) as session:
                 migrate(session, version)
         except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as fault:
             raise RepositoryError(

@@ -1,8 +1,11 @@
 """Run the statements in the .sql files, with bound parameters and Polars frames."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -11,12 +14,13 @@ import polars as pl
 import fsrank
 
 SQL = files("fsrank.sql")
-SETTINGS: dict[str, Any] = {
+_SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "default_block_size": 16384,  # the smallest, since each commit copies the file
     "python_enable_replacements": False,
     "storage_compatibility_version": "v1.4.0",  # so that older notebooks can open the file
+    "threads": 1,  # the tables are small, and sums then come out the same each time
 }
 
 
@@ -45,6 +49,17 @@ class Session:
             bound = {name: arguments[name] for name in statement.named_parameters}
             self.connection.execute(statement, bound)
         return self.connection
+
+
+@contextmanager
+def open_database(file: Path, *, read_only: bool = False) -> Iterator[Session]:
+    # `duckdb.connect(file)` would share any older connection that this process has to the path.
+    literal = duckdb.ConstantExpression(str(file))  # ATTACH takes no parameter
+    # A commit rewrites each table's last row group, so small ones keep its cost level.
+    options = "READ_ONLY" if read_only else "ROW_GROUP_SIZE 2048"
+    with duckdb.connect(config=_SETTINGS) as connection:
+        connection.execute(f"ATTACH {literal} AS fsrank ({options}); USE fsrank")
+        yield Session(connection)
 
 
 @cache

@@ -13,7 +13,7 @@ import polars as pl
 from fsrank.errors import RepositoryError
 from fsrank.store.layout import Layout
 from fsrank.store.migrations import migrations, schema_version
-from fsrank.store.session import SETTINGS, Session
+from fsrank.store.session import Session, open_database
 
 if TYPE_CHECKING:
     from fsrank.evaluation.protocols import Protocol
@@ -27,13 +27,11 @@ def published(layout: Layout, *, any_age: bool = False) -> Iterator[Session]:
     """A read-only session on the snapshot as it is now. Later commits do not show in it."""
     layout.require()
     with ExitStack() as stack:
-        session = Session(stack.enter_context(duckdb.connect(config=SETTINGS)))
         try:
-            _attach(session, layout.snapshot)
+            session = stack.enter_context(open_database(layout.snapshot, read_only=True))
         except duckdb.IOException:
             # A notebook that was able to open the snapshot for writing has locked it.
-            folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-            _attach_copy(session, layout, Path(folder))
+            session = stack.enter_context(_copy_of_snapshot(layout))
         if schema_version(session) < len(migrations()) and not any_age:
             raise RepositoryError(
                 f"The repository in {layout.home} is from an earlier release. "
@@ -69,16 +67,14 @@ def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame
         return session.frame("protocol_rows", view=view, protocol=protocol.name)
 
 
-def _attach(session: Session, file: Path) -> None:
-    # `duckdb.connect(file)` would share any older connection that this process has to the path.
-    literal = duckdb.ConstantExpression(str(file))  # ATTACH takes no parameter
-    session.connection.execute(f"ATTACH {literal} AS fsrank (READ_ONLY); USE fsrank")
-
-
-def _attach_copy(session: Session, layout: Layout, folder: Path) -> None:
-    try:
-        _attach(session, Path(shutil.copy(layout.snapshot, folder)))
-    except duckdb.IOException as fault:
-        raise RepositoryError(
-            f"{layout.snapshot} is damaged. Run `fsrank sync` to publish it again."
-        ) from fault
+@contextmanager
+def _copy_of_snapshot(layout: Layout) -> Iterator[Session]:
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        copy = Path(shutil.copy(layout.snapshot, folder))
+        try:
+            session = stack.enter_context(open_database(copy, read_only=True))
+        except duckdb.IOException as fault:
+            raise RepositoryError(
+                f"{layout.snapshot} is damaged. Run `fsrank sync` to publish it again."
+            ) from fault
+        yield session

@@ -171,6 +171,11 @@ def test_an_upgrade_that_fails_changes_nothing(job, monkeypatch):
     assert column(job.home, "SELECT dataset FROM datasets") == ["a"]
 
 
+def test_the_snapshot_is_in_a_format_that_older_notebooks_open(job):
+    tags = "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'fsrank'"
+    assert column(job.home, tags) == ["v1.4.0+"]
+
+
 def test_every_table_view_and_column_has_a_comment(job):
     columns = job.repository.read("columns")
     assert {"dataset", "datasets"} <= {row["table_name"] for row in columns}
