@@ -76,13 +76,16 @@ def full_seconds(problem: Problem, knowledge: KnowledgeBase) -> float:
 def show_live(title: str, members: list[Problem], knowledge: KnowledgeBase, timed: bool) -> None:
     full_seconds(members[0], knowledge)  # loads the kernels
     for model in ("instant", "probe"):
-        pairs = zip(members, knowledge.datasets, strict=False)
-        rows = pl.DataFrame([live(*pair, knowledge, model) for pair in pairs]).fill_nan(None)
+        figures = []
+        for problem, truth in zip(members, knowledge.datasets, strict=False):
+            figures.append(live(problem, truth, knowledge, model))
+            if timed:
+                figures[-1]["share_of_full"] = figures[-1]["seconds"] / full_seconds(
+                    problem, knowledge
+                )
+        rows = pl.DataFrame(figures).fill_nan(None)
         errors = rows.select(pl.all().std() / pl.all().count().sqrt())
         show(pl.concat([rows.mean(), errors]), f"{title}: {model}, live (mean, standard error)")
-    if timed:
-        shares = rows["seconds"].to_numpy() / [full_seconds(each, knowledge) for each in members]
-        print(f"Share of a full evaluation: mean {shares.mean():.3f}, most {shares.max():.3f}")
 
 
 def main() -> None:

@@ -26,8 +26,10 @@ from fsrank.synthetic import planted
 def time_commands(protocol: Protocol) -> None:
     data = planted(100, 2000, shift=1)
     with TemporaryDirectory() as folder:
-        file = Path(folder) / "data.csv"
-        pl.DataFrame(data.X, data.features).with_columns(label=pl.Series(data.y)).write_csv(file)
+        file = Path(folder) / "data.tsv"
+        pl.DataFrame(data.X, data.features).with_columns(label=pl.Series(data.y)).write_csv(
+            file, separator="\t"
+        )
         command = ["-m", "fsrank", "recommend", file, "--home", folder, "--protocol", protocol.name]
         for model in ("instant", "probe", "network"):
             wall, megabytes = min(run_python(*command, "--model", model) for _ in range(3))

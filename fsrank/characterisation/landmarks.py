@@ -82,11 +82,9 @@ def landmarks(small: Miniature, survey: Survey) -> dict[str, float]:
     scores = np.stack([screen(small, ~tests[usable]) for screen in survey.screens.values()], axis=1)
     hits = np.zeros((len(tests), len(survey.names), len(small.members), len(sizes)), np.float32)
     for fold, features in zip(np.flatnonzero(usable), _leading(scores, sizes[-1]), strict=True):
-        lesson = _lesson(small, features, tests[fold], survey.balanced)
-        called = [
-            learn(lesson)[..., sizes - 1].argmax(axis=2) for learn in survey.learners.values()
-        ]
-        right = np.stack(called, axis=1) == small.y[tests[fold], None]
+        lesson = _lesson(small, features, tests[fold], sizes, survey.balanced)
+        votes = np.stack([learn(lesson) for learn in survey.learners.values()], axis=1)
+        right = _is_right(votes, small.y[tests[fold]])
         hits[fold] = small.members[:, tests[fold]] @ right.reshape(-1, *right.shape[2:])
     counts = tests @ small.members.T
     if survey.balanced:
@@ -114,7 +112,9 @@ def _leading(scores: Floats, count: int) -> Integers:
     return np.take_along_axis(leading, order, axis=-1)
 
 
-def _lesson(small: Miniature, features: Integers, test: Mask, balanced: bool) -> Lesson:
+def _lesson(
+    small: Miniature, features: Integers, test: Mask, sizes: Integers, balanced: bool
+) -> Lesson:
     values = small.X[:, features].swapaxes(0, 1)
     training, members = values[:, ~test], small.members[:, ~test]
     shares = members.any(axis=1).astype(np.float32) if balanced else members.sum(axis=1)
@@ -122,7 +122,13 @@ def _lesson(small: Miniature, features: Integers, test: Mask, balanced: bool) ->
         # The floor keeps a feature that only the test samples vary in from exploding.
         deviations = training.std(axis=1, keepdims=True).clip(min=0.01)
         values = (values - training.mean(axis=1, keepdims=True)) / deviations
-    return Lesson(values[:, ~test], values[:, test], members, shares / shares.sum())
+    return Lesson(values[:, ~test], values[:, test], members, shares / shares.sum(), sizes)
+
+
+def _is_right(scores: Floats, y: Integers) -> Mask:
+    """Whether the true class alone scores highest. Classes, samples and sizes are the last axes."""
+    true = scores[..., y, np.arange(len(y)), :]
+    return (scores >= true[..., None, :, :]).sum(axis=-3, dtype=np.int16) == 1
 
 
 def _mean_gmean(hits: Floats, counts: Floats) -> Floats:

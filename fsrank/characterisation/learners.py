@@ -1,13 +1,14 @@
 """Closed-form stand-ins for classifiers, each fitted on every number of leading features at once.
 
-A learner takes a `Lesson` and gives class scores: screens by test samples by classes by features.
+A learner takes a `Lesson` and gives class scores: screens by classes by test samples by sizes.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from fsrank.arrays import Floats
+from fsrank.arrays import Floats, Integers
 from fsrank.characterisation.columns import ratio
 
 
@@ -20,8 +21,10 @@ class Lesson:
     members: Floats
     """Classes by training samples."""
     priors: Floats
+    sizes: Integers
+    """The numbers of leading features to learn from."""
 
-    @property
+    @cached_property
     def class_averages(self) -> Floats:
         """Multiplied into values by training sample, it gives their mean in each class."""
         return ratio(self.members, self.members.sum(axis=1, keepdims=True))
@@ -45,10 +48,11 @@ def ridge(lesson: Lesson, penalty: float) -> Floats:
     screens, height, width = columns.shape
     bordered = np.zeros((screens, height, height))
     bordered[..., :width] = columns
-    bordered += np.diag(np.where(np.arange(height) < width, penalty, 1e12))
-    solved = np.linalg.cholesky(bordered)[:, width:, :width]
+    diagonal = np.arange(height)
+    bordered[:, diagonal, diagonal] += np.where(diagonal < width, penalty, 1e12)
+    solved = np.linalg.cholesky(bordered)[:, width:, :width].astype(np.float32)
     targets, samples = np.split(solved, [len(lesson.members)], axis=1)
-    return np.cumsum(samples[:, :, None] * targets[:, None], axis=-1)[..., 1:]
+    return samples[:, None] @ (targets[..., None] * _leading_terms(width, lesson.sizes + 1))
 
 
 def bayes(lesson: Lesson, smoothing: float) -> Floats:
@@ -56,9 +60,10 @@ def bayes(lesson: Lesson, smoothing: float) -> Floats:
     means = lesson.class_averages @ lesson.training
     residuals = lesson.training - lesson.members.T @ means
     variances = lesson.class_averages @ residuals**2 + smoothing
-    surprise = (lesson.test[:, :, None] - means[:, None]) ** 2 / variances[:, None]
-    surprise += np.log(variances)[:, None]
-    return np.log(lesson.priors + 1e-30)[:, None] - np.cumsum(surprise, axis=-1) / 2
+    surprise = (lesson.test[:, None] - means[:, :, None]) ** 2 / variances[:, :, None]
+    surprise += np.log(variances)[:, :, None]
+    totals = surprise @ _leading_terms(means.shape[-1], lesson.sizes)
+    return np.log(lesson.priors + 1e-30)[:, None, None] - totals / 2
 
 
 def votes(lesson: Lesson) -> Floats:
@@ -66,3 +71,8 @@ def votes(lesson: Lesson) -> Floats:
     middle = (lesson.priors @ lesson.class_averages @ lesson.training)[:, None]
     training, test = (np.tanh(3 * (X - middle)) for X in (lesson.training, lesson.test))
     return bayes(replace(lesson, training=training, test=test), smoothing=0.3)
+
+
+def _leading_terms(terms: int, sizes: Integers) -> Floats:
+    """Multiplied into terms, it sums the first so many of them, and quicker than `cumsum` does."""
+    return (np.arange(terms)[:, None] < sizes).astype(np.float32)

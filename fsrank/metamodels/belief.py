@@ -22,7 +22,7 @@ _FULL_EVALUATION_NOISE = 2.5
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    """A mixture of Gaussians over the pairs' scores, up to a constant."""
+    """A mixture of Gaussians over the pairs' scores. Only their differences are calibrated."""
 
     weights: Floats
     means: Floats
@@ -44,13 +44,15 @@ class Belief:
     def gaps(self) -> dict[str, Floats]:
         """For each pair: its gap to the best with a 90% interval, and its chance to be the best."""
         draws = self._draws()
-        gaps = draws.max(axis=1, keepdims=True) - draws
-        low, high = np.quantile(gaps, [_TAIL, 1 - _TAIL], axis=0)
+        # No score exceeds 1, so on an easy dataset many pairs tie exactly.
+        scores = draws.clip(max=1)
+        best = scores.max(axis=1, keepdims=True)
+        low, high = np.quantile(best - scores, [_TAIL, 1 - _TAIL], axis=0)
         return {
-            "expected_gap": gaps.mean(axis=0),
+            "expected_gap": (best.mean() - self.mean).clip(min=0),
             "gap_low": low,
             "gap_high": high,
-            "p_best": np.mean(gaps == 0, axis=0),
+            "p_best": np.mean(draws == draws.max(axis=1, keepdims=True), axis=0),
             "tied": self.chances() >= _TAIL,
         }
 
@@ -58,25 +60,23 @@ class Belief:
         generator, pairs = np.random.default_rng(0), len(self.mean)
         counts = np.rint(self.weights * _DRAWS).astype(int)
         factors = np.linalg.cholesky(self.covariances + 1e-10 * np.eye(pairs))
-        draws = np.concatenate(
+        return np.concatenate(
             [
                 mean + generator.standard_normal((count, pairs)) @ factor.T
                 for count, mean, factor in zip(counts, self.means, factors, strict=True)
             ]
         )
-        # Centred exactly, so that the expected gaps fall in the order of the means.
-        return draws - draws.mean(axis=0) + self.mean
 
 
 def belief(prior: Prior, findings: Findings | None = None) -> Belief:
     """One Gaussian for each size that the prior's errors may have, weighed by how well it fits."""
-    # The added constant leaves the overall level free.
-    covariances = np.exp(2 * prior.scale_doubt * _SCALES)[:, None, None] * prior.covariance + 1
-    means, log_weights = np.tile(prior.mean, (len(_SCALES), 1)), -(_SCALES**2) / 2
+    covariances = np.exp(2 * prior.scale_doubt * _SCALES)[:, None, None] * prior.covariance
+    means, log_weights = np.tile(prior.mean + prior.level, (len(_SCALES), 1)), -(_SCALES**2) / 2
     if findings is not None:
+        covariances += 1  # leaves the overall level to the findings
         shares = findings.ran / findings.ran.sum(axis=0)
-        noise, scores = findings.noise(prior.sampling_error), findings.scores()
-        surprise = scores - scores.mean() - prior.mean
+        noise = findings.noise(prior.sampling_error)
+        surprise = findings.scores() - means[0]
         totals = covariances + _PEAK_NOISE * noise * (shares.T @ shares)
         precisions = np.linalg.inv(totals)
         log_weights -= (precisions @ surprise @ surprise + np.linalg.slogdet(totals)[1]) / 2

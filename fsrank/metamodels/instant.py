@@ -37,6 +37,8 @@ class Prior:
     covariance: Floats
     scale_doubt: float
     """The standard deviation of the logarithm of the factor by which the errors' size is off."""
+    level: float
+    """Roughly the mean of the scores."""
     sampling_error: float
 
 
@@ -47,6 +49,7 @@ def prior(weights: Weights, metafeatures: Floats) -> Prior:
         mean=_predict(weights, row)[0],
         covariance=scale**2 * weights["covariance"],
         scale_doubt=float(weights["scale_doubt"]),
+        level=_landmarks(row)[0].item(),
         sampling_error=_sampling_error(row).item(),
     )
 

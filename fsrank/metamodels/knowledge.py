@@ -76,9 +76,17 @@ class KnowledgeBase:
 
     def metafeatures(self, names: Sequence[str]) -> Floats:
         """Datasets by names, with NaN where a dataset was described without that metafeature."""
-        return np.array(
-            [[known.metafeatures.get(name, np.nan) for name in names] for known in self.datasets]
-        )
+        columns, table = self._described
+        return table[:, [columns.get(name, -1) for name in names]]
+
+    @cached_property
+    def _described(self) -> tuple[dict[str, int], Floats]:
+        """Where each metafeature stands in a table of all of them, whose last column is empty."""
+        names = [*dict.fromkeys(name for known in self.datasets for name in known.metafeatures), ""]
+        table = [
+            [known.metafeatures.get(name, np.nan) for name in names] for known in self.datasets
+        ]
+        return {name: column for column, name in enumerate(names)}, np.array(table)
 
     def joined(self, own: Iterable[Known]) -> "KnowledgeBase":
         """`own`, followed by those of these datasets that `own` holds no copy of.

@@ -20,7 +20,7 @@ Run = Callable[[range, list[Pair]], Evaluation]
 _LEAST_CHANCE = 0.02
 # In fits of one ordinary classifier. They are constants so that no result depends on a clock.
 _FOLD_COST = 1
-_SELECTOR_COSTS = {"forest": 18, "elastic_net": 15, "svm_rfe": 13}
+_SELECTOR_COSTS = {"forest": 22, "elastic_net": 15, "svm_rfe": 13}
 _CLASSIFIER_COSTS = {"forest": 5}
 
 
@@ -34,8 +34,8 @@ class Plan:
     """The most repeats that they get."""
 
 
-# Under `paper`, a probe and its metafeatures cost under an eighth of the 30 repeats.
-PLANS = {"paper": Plan(3, 0.3, 4), "standard": Plan(2, 1.0, 2)}
+# Under `paper`, a probe costs under an eighth of the 30 repeats.
+PLANS = {"paper": Plan(3, 0.2, 4), "standard": Plan(2, 1.0, 2)}
 
 
 def plan_for(protocol: Protocol, repeats: int | None = None) -> Plan:

@@ -58,17 +58,19 @@ def test_relief_equals_a_plain_loop(small, training):
 def test_the_learners_equal_scikit_learn_at_each_size(small, training, size, priors):
     rows, priors = training[0], np.array(priors)
     members, y = small.members[:, rows], small.y[rows]
-    lesson = learners.Lesson(small.X[None, rows], small.X[None, ~rows], members, priors)
+    lesson = learners.Lesson(
+        small.X[None, rows], small.X[None, ~rows], members, priors, np.array([size])
+    )
     X = small.X[:, :size].astype(float)
 
     with_ones = np.hstack([np.ones((len(X), 1)), X])
     weights = (len(y) * priors / np.bincount(y))[y]
     ridge = Ridge(0.5, fit_intercept=False).fit(with_ones[rows], 2 * members.T - 1, weights)
-    scores = learners.ridge(lesson, 0.5)[0, ..., size - 1]
+    scores = learners.ridge(lesson, 0.5)[0, ..., 0].T
     assert scores == pytest.approx(ridge.predict(with_ones[~rows]), abs=1e-3)
 
     expected = GaussianNB(priors=priors).fit(X[rows], y).predict_joint_log_proba(X[~rows])
-    scores = learners.bayes(lesson, 1e-9)[0, ..., size - 1] - size * np.log(2 * np.pi) / 2
+    scores = learners.bayes(lesson, 1e-9)[0, ..., 0].T - size * np.log(2 * np.pi) / 2
     assert scores == pytest.approx(expected, abs=1e-2)
 
 

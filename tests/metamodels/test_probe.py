@@ -11,7 +11,9 @@ from fsrank.metamodels.effects import projections
 from fsrank.metamodels.findings import Findings
 from fsrank.metamodels.instant import Prior
 
-VAGUE = Prior(np.zeros(12), 0.04**2 * (np.eye(12) - 1 / 12), scale_doubt=0.3, sampling_error=0.03)
+VAGUE = Prior(
+    np.zeros(12), 0.04**2 * (np.eye(12) - 1 / 12), scale_doubt=0.3, level=0.8, sampling_error=0.03
+)
 TWO_LEADERS = np.array([0.9, 0.9, *[0.7] * 10])
 
 
@@ -87,5 +89,8 @@ def test_the_intervals_cover_about_nine_gaps_in_ten():
 
 def test_pairs_that_are_all_perfect_are_all_tied_at_the_fewest_features():
     findings = Findings(PAPER, np.ones((3, 12, 3)), SIZES)
-    assert belief(VAGUE, findings).gaps()["tied"].all()
+    gaps = belief(VAGUE, findings).gaps()
+    assert gaps["tied"].all()
+    assert not gaps["gap_low"].any()
+    assert gaps["expected_gap"].max() < 0.001
     assert set(findings.best_sizes()) == {1}
