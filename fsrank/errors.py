@@ -24,9 +24,13 @@ class DataWarning(UserWarning):
 
 def listing(names: Iterable[object], most: int = 8) -> str:
     """The first few names, for a message."""
-    shown = [str(name) for name in names]
+    shown = list(names)
     rest = f" and {len(shown) - most} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + rest
+    return ", ".join(_clipped(str(name)) for name in shown[:most]) + rest
+
+
+def _clipped(name: str) -> str:
+    return name if len(name) <= 120 else f"{name[:117]}..."
 
 
 def look_up(registry: Mapping[str, Entry], name: str, what: str) -> Entry:

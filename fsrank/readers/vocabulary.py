@@ -8,7 +8,11 @@ import unicodedata
 
 _ID = "(ids?|no|nr|num|number|names?|code|identifier)"
 
-NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+# With either decimal mark, and perhaps the other one between thousands.
+NUMBER = re.compile(
+    r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+|\d{1,3}((,\d{3}){1,6}(\.\d*)?|(\.\d{3}){1,6}(,\d*)?))"
+    r"([eE][-+]?\d+)?"
+)
 NO_LABEL = frozenset({"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "<na>", "--", "."})
 NO_VALUE = NO_LABEL | {"-", "none", "missing", "filtered", "#div/0!", "#num!", "#value!", "#null!"}
 

@@ -193,3 +193,13 @@ def test_a_missing_file_or_a_folder(tmp_path):
         fsrank.read(tmp_path / "absent.csv")
     with pytest.raises(InputError, match="folder"):
         fsrank.read(tmp_path)
+
+
+@pytest.mark.parametrize("value", ["8.123456789012345", "123"])
+def test_long_lines_of_nothing_but_numbers_and_commas(tmp_path, value):
+    header = ",".join([*(f"g{column}" for column in range(6000)), "label"])
+    rows = [",".join([value] * 6000 + [label]) for label in "abab"]
+    (tmp_path / "wide.csv").write_text("\n".join([header, *rows]))
+    data = fsrank.read(tmp_path / "wide.csv")
+    assert data.X.shape == (4, 6000)
+    assert (float(value) == data.X).all()
