@@ -69,7 +69,7 @@ def _inputs(protocol: Protocol) -> tuple[str, ...]:
 
 
 def _fit(examples: Examples) -> Weights:
-    examples = examples.subset(~np.isnan(examples.metafeatures).any(axis=1))
+    examples = examples.subset(np.isfinite(examples.metafeatures.sum(axis=1)))
     protocol, survey = examples.protocol, _survey(examples.protocol)
     scaling = fit_scaling(examples.metafeatures[:, : len(SIGNAL_NAMES)])
     design = _design(scaling, examples.metafeatures)

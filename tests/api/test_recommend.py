@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from repositories import quick_request, score, write_dataset
 
 import fsrank
 from fsrank.characterisation.describe import describe
@@ -68,6 +69,18 @@ def test_threads_change_nothing():
 def test_awkward_data_gets_finite_gaps(X, protocol):
     ranking = fsrank.recommend(X, DATA.y, protocol=protocol, probe_repeats=1).ranking
     assert ranking["gap_high"].is_finite().all()
+
+
+def test_a_repositorys_datasets_are_learned_from_but_never_for_themselves(tmp_path):
+    mine = write_dataset(tmp_path / "inbox" / "mine.csv")
+    score(quick_request(tmp_path))
+    options = {"protocol": "paper", "probe_repeats": 0, "home": tmp_path}
+    new = fsrank.recommend(planted(20, 12, n_planted=2, seed=1), **options)
+    assert (new.learned_from, new.own_datasets) == (94, 1)
+    assert new.similar["dataset", "starter"].row(0) == ("mine", False)
+    assert fsrank.recommend(mine.X[2:], mine.y[2:], **options).left_out == ["mine"]
+    assert fsrank.recommend(DATA, **options | {"protocol": "standard"}).own_datasets == 0
+    assert fsrank.recommend(DATA, **options | {"model": "network"}).learned_from == 93
 
 
 def test_a_named_study_is_left_out():

@@ -3,8 +3,10 @@ import re
 
 import pytest
 from metamodel_fixtures import known
+from repositories import quick_request, run, score, write_dataset
 
 from fsrank.evaluation.protocols import PAPER
+from fsrank.jobs import backlog, steps
 from fsrank.metamodels.training import train
 from fsrank.report import style
 from fsrank.report.metamodels import TITLE, metamodel_report
@@ -41,6 +43,18 @@ def test_a_users_text_stays_text_in_a_figure():
 
 def test_the_base_page_forbids_scripts_and_requests():
     assert "default-src 'none'" in render("base.html")
+
+
+def test_the_command_draws_the_protocol_that_has_results(cli, tmp_path):
+    write_dataset(tmp_path / "inbox" / "mine.csv")
+    request = quick_request(tmp_path, repeats=2)
+    score(request)
+    run(steps.retrain, request, backlog.to_retrain(request))
+    out = tmp_path / "new" / "report.html"
+    result = cli("report", "--home", tmp_path, "--out", out, "--json").json
+    assert result["protocol"] == "paper"
+    assert "probe" in {row["metamodel"] for row in result["summary"]}
+    assert len(figures_in(out.read_text(encoding="utf-8"))) == 5
 
 
 def test_the_command_says_what_to_run_first_and_spares_a_users_file(cli, tmp_path):
