@@ -1,6 +1,6 @@
 """The repository under kills, at scale and on a cluster. Each check prints its figures.
 
-python benchmarks/repository.py kills | restart | scale | cluster | overhead | demo
+python benchmarks/repository.py kills | restart | scale | cluster | overhead | costs | demo
 """
 
 import argparse
@@ -26,7 +26,15 @@ from timing import run_python
 
 from fsrank.jobs import backlog, inbox, steps
 from fsrank.jobs.arrivals import find_arrivals
+from fsrank.jobs.request import Request
 from fsrank.store.queries import query, saved_queries
+
+STAGES = (
+    (steps.ingest, lambda request: find_arrivals(request).ready),
+    (steps.characterise, backlog.to_characterise),
+    (steps.score, backlog.to_score),
+    (steps.find_key_features, backlog.to_search),
+)
 
 
 def fsrank(*arguments: object, **environment: str) -> float:
@@ -120,13 +128,7 @@ def scale(folder: Path, _: Path) -> None:
         """The seconds that each dataset's four commits take."""
         for seed in seeds:
             lab.write_dataset(request.source / f"set_{seed}.csv", seed, shift=3)
-        stages = (
-            (steps.ingest, lambda request: find_arrivals(request).ready),
-            (steps.characterise, backlog.to_characterise),
-            (steps.score, backlog.to_score),
-            (steps.find_key_features, backlog.to_search),
-        )
-        seconds = [[timed(step, request, w, once) for w in due(request)] for step, due in stages]
+        seconds = [[timed(step, request, w, once) for w in due(request)] for step, due in STAGES]
         return [sum(each) for each in zip(*seconds, strict=True)]
 
     first = statistics.median(commit(range(20)))
@@ -235,6 +237,21 @@ def overhead(folder: Path, corpus: Path) -> None:
     print(f"reading and computing: {working:.0f} s; overhead: {1 - working / seconds['whole']:.1%}")
 
 
+def costs(folder: Path, corpus: Path) -> None:
+    """The mean processor seconds of each step on one thread, commit included."""
+    warm_up = folder / "warm-up"
+    lab.write_dataset(warm_up / "inbox" / "small.csv", n_features=300)
+    for request in (Request(warm_up), Request(folder / "home", corpus)):
+        request.repository.prepare()
+        means = {}
+        for step, due in STAGES:
+            start = time.process_time()
+            names = lab.run(step, request, due(request))
+            means[step.__name__] = round((time.process_time() - start) / len(names), 2)
+    print(f"{len(names)} datasets: {means}")
+    print(lab.rows(request.home, "SELECT avg(n_samples), avg(n_features) FROM datasets"))
+
+
 def demo(folder: Path, _: Path) -> None:
     """With nothing compiled, as after an install."""
     seconds = fsrank("demo", "--home", folder / "demo", NUMBA_CACHE_DIR=str(folder / "numba"))
@@ -242,7 +259,9 @@ def demo(folder: Path, _: Path) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (kills, restart, scale, cluster, overhead, demo)}
+    checks = {
+        check.__name__: check for check in (kills, restart, scale, cluster, overhead, costs, demo)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)
     parser.add_argument("shared", type=Path, nargs="?", default=Path("../shared"))
