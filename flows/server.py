@@ -3,6 +3,7 @@
 Prefect reads its settings when it is imported, so this module sets them and does not import it.
 """
 
+import gc
 import os
 import secrets
 import socket
@@ -162,6 +163,7 @@ def _serve(listener: socket.socket, folder: Path, temporary: bool) -> None:
         for file in folder.glob("prefect.db*"):
             file.unlink()
 
+    gc.disable()  # starting makes little garbage, and looking for it is slow
     import uvicorn
     from prefect.server.api.server import create_app
 
@@ -173,6 +175,7 @@ def _serve(listener: socket.socket, folder: Path, temporary: bool) -> None:
     while thread.is_alive() and not server.started:
         time.sleep(0.02)
     if server.started:
+        gc.enable()
         started_once.touch()
         processes.report("ready")
         thread.join()
