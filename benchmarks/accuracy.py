@@ -45,8 +45,10 @@ def main() -> None:
     warnings.simplefilter("ignore")
     for part in ("paper", "extra"):
         scores = np.array([mean_gmeans(problem) for problem in problems(shared, part)])
-        # The ensemble's members were chosen on the first, third, fifth... dataset of each part.
-        for name, rows in (("all", scores), ("not used in its design", scores[1::2])):
+        groups = {"all": scores}
+        if part == "extra":  # every other dataset had a part in choosing the ensemble's members
+            groups["not used in its design"] = scores[1::2]
+        for name, rows in groups.items():
             auto, logistic, forest = rows.mean(axis=0)
             print(
                 f"{part}, {name} ({len(rows)} datasets): AutoClassifier {auto:.3f}, "

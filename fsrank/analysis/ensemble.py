@@ -27,6 +27,7 @@ _CORE = (
     Recipe("forest", "forest", 200),
     Recipe("elastic_net", "logistic", 50),
     Recipe("relieff", "logistic", 50),
+    Recipe("kruskal", "logistic", 500, on_ranks=True),
 )
 _ON_A_PANEL = (
     Recipe("none", "forest"),

@@ -56,11 +56,10 @@ class Member:
 
 
 def fit_members(training: Training, recipes: Sequence[Recipe]) -> list[Member]:
-    most = max(recipe.size or 1 for recipe in recipes)
-
     @cache
     def scores_by(selector: str) -> Floats:
         select = SELECTORS[selector]
+        most = max(recipe.size or 1 for recipe in recipes if recipe.selector == selector)
         return np.ones(training.X.shape[1]) if select is None else select(training, most)
 
     return [_fit_member(training, recipe, scores_by(recipe.selector)) for recipe in recipes]

@@ -1,5 +1,6 @@
 """The `fsrank` command: its subcommands, and how a mistake ends."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -14,6 +15,7 @@ COMMANDS = {
     "One file": ("inspect", "recommend", "evaluate", "keygenes", "predict"),
     "A repository": ("add", "sync", "serve", "sql", "status", "report", "remove", "corpus"),
 }
+_INTERRUPTED = 130
 
 
 def _after_success(_result: Any, **_options: Any) -> None:
@@ -59,5 +61,10 @@ def main() -> None:
         app(prog_name="fsrank")
     except (FsrankError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:  # a normal exit would wait for the kernels still running
+            sys.stdout.flush()
+            os._exit(_INTERRUPTED)
+        raise
     except MemoryError:
         sys.exit("Error: out of memory. Use fewer --threads, fewer features, or a larger machine.")
