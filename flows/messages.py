@@ -13,4 +13,8 @@ class Advance:
     total: int
 
 
+class Notice(str):
+    """A line that even a terse command shows, such as why it is slow."""
+
+
 Listener = Callable[[str | Advance], None]

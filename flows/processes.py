@@ -1,5 +1,6 @@
 """Child processes that report to their parent, and never outlive it."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -12,6 +13,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from fsrank.errors import FsrankError
+from fsrank.flows.messages import Notice
 
 # Forking a process that has used numba, Polars or TensorFlow hangs.
 _SPAWN = multiprocessing.get_context("spawn")
@@ -80,10 +82,16 @@ def report(message: object) -> None:
             _parent.send(message)
 
 
+class _ToParent(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        report(Notice(record.getMessage()))
+
+
 def _run(parent: Connection, function: Callable[..., object], arguments: tuple[Any, ...]) -> None:
     global _parent
     _parent = parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    logging.getLogger("fsrank").addHandler(_ToParent(logging.WARNING))
     threading.Thread(target=_die_with_parent, daemon=True).start()
     try:
         function(*arguments)

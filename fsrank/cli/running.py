@@ -3,15 +3,13 @@
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from fsrank.cli.printing import progress_bar, remark, say
 from fsrank.errors import listing
-
-if TYPE_CHECKING:
-    from fsrank.flows.messages import Advance, Listener
+from fsrank.flows.messages import Advance, Listener, Notice
 
 KeyFeatures = Annotated[bool, typer.Option(help="Also find each dataset's key features.")]
 Dask = Annotated[
@@ -20,14 +18,14 @@ Dask = Annotated[
 
 
 @contextmanager
-def narration(*, quiet: bool = False) -> Iterator["Listener"]:
+def narration(*, quiet: bool = False) -> Iterator[Listener]:
     """Show what the flows report. While they run, being terminated counts as Ctrl-C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     bars: dict[str, Any] = {}
 
-    def listen(message: "str | Advance") -> None:
+    def listen(message: str | Advance) -> None:
         if isinstance(message, str):
-            if not quiet:
+            if not quiet or isinstance(message, Notice):
                 remark(message)
             return
         if message.done == 0:
