@@ -1,6 +1,6 @@
 """The repository under kills, at scale and on a cluster. Each check prints its figures.
 
-python benchmarks/repository.py kills | restart | scale | cluster | overhead | costs | demo
+python benchmarks/repository.py kills | restart | scale | cluster | overhead | paper | costs | demo
 """
 
 import argparse
@@ -14,13 +14,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
+import polars as pl
+import psutil
 import repositories as lab
 from timing import run_python
 
@@ -29,6 +31,13 @@ from fsrank.jobs.arrivals import find_arrivals
 from fsrank.jobs.request import Request
 from fsrank.store.queries import query, saved_queries
 
+_PUBLISHED_NAMES = {
+    "chi2": "chi_square",
+    "forest": "random_forest",
+    "relieff": "reliefF",
+    "svm": "linearSVC",
+    "naive_bayes": "naiveBayes",
+}
 STAGES = (
     (steps.ingest, lambda request: find_arrivals(request).ready),
     (steps.characterise, backlog.to_characterise),
@@ -237,6 +246,36 @@ def overhead(folder: Path, corpus: Path) -> None:
     print(f"reading and computing: {working:.0f} s; overhead: {1 - working / seconds['whole']:.1%}")
 
 
+def paper(folder: Path, corpus: Path) -> None:
+    """The corpus under the `paper` protocol: time, memory, and agreement with the references."""
+    command = ("sync", corpus, "--home", folder, "--protocol", "paper", "--no-key-features")
+    start, peak = time.perf_counter(), 0
+    with lab.started(*command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            time.sleep(0.5)
+    print(f"{time.perf_counter() - start:.0f} s; all processes at most {peak / 2**20:.0f} MB")
+    print(f"a second sync: {fsrank(*command):.1f} s")
+
+    reference = corpus / "reference"
+    scores = query(Request(folder).repository, "FROM pair_scores")
+    both = scores.join(
+        pl.read_csv(reference / "pair_scores.csv"), ["dataset", "selector", "classifier"]
+    )
+    print(
+        f"{both.height} scores differ by {(both['gmean'] - both['gmean_right']).abs().mean():.4f}"
+    )
+    published = pl.read_csv(reference / "published_ranking.csv").unpivot(index="dataset")
+    selector = pl.col("selector").replace(_PUBLISHED_NAMES)
+    name = pl.format("minmax_{}_{}", selector, pl.col("classifier").replace(_PUBLISHED_NAMES))
+    ranks = scores.with_columns(variable=name).join(published, ["dataset", "variable"])
+    agreement = pl.corr(-pl.col("gmean"), "value", method="spearman").fill_nan(0)
+    spearman = ranks.group_by("dataset").agg(spearman=agreement)["spearman"]
+    print(f"Spearman with the authors' rankings, {len(spearman)} datasets: {spearman.mean():.3f}")
+
+
 def costs(folder: Path, corpus: Path) -> None:
     """The mean processor seconds of each step on one thread, commit included."""
     warm_up = folder / "warm-up"
@@ -260,7 +299,8 @@ def demo(folder: Path, _: Path) -> None:
 
 def main() -> None:
     checks = {
-        check.__name__: check for check in (kills, restart, scale, cluster, overhead, costs, demo)
+        check.__name__: check
+        for check in (kills, restart, scale, cluster, overhead, paper, costs, demo)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)
@@ -271,6 +311,7 @@ def main() -> None:
         work, corpus = Path(folder, "work"), Path(folder, "corpus")
         work.mkdir()
         corpus.mkdir()
+        (corpus / "reference").symlink_to(arguments.shared.resolve() / "reference")
         for file in sorted(arguments.shared.glob("corpus/paper/*"))[:: arguments.every]:
             shutil.copy2(file, corpus)
         checks[arguments.check](work, corpus)

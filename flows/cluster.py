@@ -75,7 +75,7 @@ def connected(address: str, tell: Callable[[str], None]) -> Iterator[Cluster]:
         import dask
         from prefect_dask import DaskTaskRunner
     except ImportError:
-        raise ClusterError("--dask needs the extra: pip install 'fsrank[dask]'.") from None
+        raise ClusterError("--dask needs prefect-dask: pip install prefect-dask.") from None
 
     with ExitStack() as stack:
         stack.enter_context(

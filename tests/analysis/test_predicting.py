@@ -114,10 +114,11 @@ def test_another_scale_is_refused(kind, change, tmp_path):
 
 
 def test_drift_is_reported_by_feature_and_a_broken_sample_gets_no_prediction(path, new):
-    new.X[:, 7] *= 6
+    gene = next(name for name in new.features if name.startswith("gene"))
+    new.X[:, new.features.index(gene)] *= 6
     new.X[0], new.X[1] = np.nan, np.log2(new.X[1] + 1)
     result = fsrank.predict(path, new)
-    assert result.drift["feature"].to_list() == [new.features[7]]
+    assert result.drift["feature"].to_list() == [gene]
     assert result.predictions["predicted"].is_null().arg_true().to_list() == [0, 1]
     assert result.validation.n_samples == 58
 

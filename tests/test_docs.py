@@ -1,0 +1,65 @@
+import re
+import shlex
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import fsrank
+from fsrank.selectors.registry import SELECTORS
+from fsrank.synthetic import planted
+
+pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WITH_EXAMPLES = [p for p in PAGES if "```python" in p.read_text() and p.stem != "tutorial"]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def run_python(page):
+    names = {}
+    for language, code in blocks(page):
+        if language == "python":
+            exec(code, names)
+    return names
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+def test_the_examples_run(page):
+    assert len(run_python(page)) > 1
+
+
+def test_the_tutorial(cli, shared):
+    name = "GSE14520-GPL571_series_matrix.txt.gz"
+    Path(name).symlink_to(shared / "files" / "geo" / name)
+    printed = ""
+    for language, code in blocks(ROOT / "docs" / "tutorial.md"):
+        if language == "python":
+            exec(code, {})
+        else:
+            printed += cli(*shlex.split(code)[1:]).stdout
+    assert "signal detected in 22 subjects" in printed
+    assert "unstable" in printed
+    assert "No validation" in printed
+    assert pl.read_csv("calls.csv")["in_training"].sum() == 41
+
+
+def test_the_contributors_selector_needs_one_registry_line(monkeypatch):
+    selector = run_python(ROOT / "docs" / "architecture.md")["mean_range"]
+    monkeypatch.setitem(SELECTORS, "mean_range", selector)
+    scores = fsrank.evaluate(planted(), selectors=["mean_range"], repeats=1).scores
+    assert scores["gmean"].min() > 0.9
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
