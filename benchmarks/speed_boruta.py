@@ -38,6 +38,17 @@ def r_seconds(problem: Problem) -> float:
         return float(subprocess.check_output(["Rscript", "-e", _R.replace("\n", "; "), path]))
 
 
+def fru_seconds(problem: Problem) -> float:
+    labels = pl.Series(problem.y.astype(str), dtype=pl.Categorical)
+    fit = partial(boruta_fru.Boruta(seed=1, threads=1).fit, pl.DataFrame(problem.X, orient="row"))
+    try:
+        return seconds(partial(fit, labels))
+    except BaseException as error:  # it panics once few features remain
+        if type(error).__name__ != "PanicException":
+            raise
+        return np.nan
+
+
 def main(shared: Path) -> None:
     print_row(("Data", "Shape", "fsrank", "R", "boruta-fru", "BorutaPy", "Ratio to fastest"), True)
     ratios = []
@@ -46,17 +57,13 @@ def main(shared: Path) -> None:
         X, y = problem.X, problem.y
         ours = partial(fsrank.Boruta(random_state=1, n_jobs=1).fit, X, y)
         ours()
-        fru, labels = (
-            boruta_fru.Boruta(seed=1, threads=1),
-            pl.Series(y.astype(str), dtype=pl.Categorical),
-        )
         package = BorutaPy(
             RandomForestClassifier(), 500, alpha=0.01, two_step=False, random_state=1
         )
         fast = seconds(ours)
         peers = [
             r_seconds(problem),
-            seconds(partial(fru.fit, pl.DataFrame(X, orient="row"), labels)),
+            fru_seconds(problem),
             # By far the slowest, so one dataset shows it.
             seconds(partial(package.fit, X, y)) if name == DATASETS[0] else np.nan,
         ]

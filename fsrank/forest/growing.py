@@ -53,6 +53,9 @@ class ForestSettings:
     candidates: int
     """Features tried at each split."""
     threads: int | None = 1
+    as_ranger: bool = False
+    """Where every candidate is constant, ranger ends in a leaf of the majority class, and
+    scikit-learn tries further features."""
 
 
 class Cases(NamedTuple):
@@ -68,6 +71,11 @@ class Trees(NamedTuple):
     """Where each tree starts in `nodes`, and where the last one ends."""
     draws: Integers
     """Trees by groups: how often the bootstrap drew each."""
+
+
+class _Rule(NamedTuple):
+    candidates: int
+    as_ranger: bool
 
 
 class _Layout(NamedTuple):
@@ -91,14 +99,14 @@ def grow(
     ]
 
     def grow_batch(batch: tuple[int, Integers]) -> Summary:
-        return summarise(_grow_trees(cases, settings.candidates, *batch), batch[1])
+        return summarise(_grow_trees(cases, settings, *batch), batch[1])
 
     return parallel_map(grow_batch, batches, settings.threads)
 
 
-def _grow_trees(cases: Cases, candidates: int, n_trees: int, state: Integers) -> Trees:
+def _grow_trees(cases: Cases, settings: ForestSettings, n_trees: int, state: Integers) -> Trees:
     n_samples, n_features = cases.ranks.shape
-    candidates = min(candidates, n_features)
+    candidates = min(settings.candidates, n_features)
     group_sizes = np.bincount(cases.groups)
     most_rows = n_samples + len(group_sizes) * int(group_sizes.max()) // HEAVIEST
     n_columns = n_features + candidates
@@ -113,21 +121,21 @@ def _grow_trees(cases: Cases, candidates: int, n_trees: int, state: Integers) ->
         np.zeros(n_trees + 1, np.int64),
         np.zeros((n_trees, len(group_sizes)), np.uint16),
     )
-    _grow(cases, candidates, state, search, layout, trees)
+    _grow(cases, _Rule(candidates, settings.as_ranger), state, search, layout, trees)
     return Trees(trees.nodes[: trees.roots[-1]], trees.roots, trees.draws)
 
 
 @kernel
 def _grow(
     cases: Cases,
-    candidates: int,
+    rule: _Rule,
     state: Integers,
     search: Search,
     layout: _Layout,
     trees: Trees,
 ) -> None:
     # Shuffling once this many rows have been searched keeps it to a tenth of the time.
-    shuffle_after = cases.ranks.size // (4 * ((candidates - 1) // LANES + 1))
+    shuffle_after = cases.ranks.size // (4 * ((rule.candidates - 1) // LANES + 1))
     searched = shuffle_after
     for tree in range(len(trees.draws)):
         if searched >= shuffle_after:
@@ -140,7 +148,7 @@ def _grow(
         while index < n_nodes:
             first, end = layout.spans[index, 0], layout.spans[index, 1]
             node, rows = trees.nodes[root + index], layout.rows[first:end]
-            n_left = _split(node, rows, candidates, state, search, layout.order)
+            n_left = _split(node, rows, rule, state, search, layout.order)
             if n_left:
                 node.child = root + n_nodes
                 layout.spans[n_nodes, 0], layout.spans[n_nodes, 1] = first, first + n_left
@@ -183,17 +191,17 @@ def _bootstrap(cases: Cases, state: Integers, draws: Integers, rows: Integers) -
 
 @step
 def _split(
-    node: Any, rows: Integers, candidates: int, state: Integers, search: Search, order: Integers
+    node: Any, rows: Integers, rule: _Rule, state: Integers, search: Search, order: Integers
 ) -> int:
     """Fill in `node`, and return how many of its rows now stand on the left; none for a leaf."""
     n_present, weight, pure_gain = tally(search, rows)
+    candidates = rule.candidates
     n_features = len(order) - candidates
     best, column, low = NO_SPLIT, 0, 0
     start, tried = below(state, n_features), 0
     if n_present > 1:
         pad_keys(search.keys, len(rows), -1)
-    # Where every candidate is constant, the next window takes its place.
-    while n_present > 1 and best == NO_SPLIT and tried < n_features:
+    while n_present > 1 and best == NO_SPLIT and tried < (1 if rule.as_ranger else n_features):
         offset = 0
         while offset < candidates and best < pure_gain:
             found = best_of_lanes(
@@ -206,11 +214,25 @@ def _split(
 
     if best == NO_SPLIT:
         node.feature, node.gain = LEAF, 0
-        node.child = _draw_class(search, n_present, weight, state)
+        if rule.as_ranger:
+            node.child = _majority_class(search, n_present, state)
+        else:
+            node.child = _draw_class(search, n_present, weight, state)
         return 0
     n_left, high = _partition(search, rows, column, low)
     node.feature, node.low, node.high, node.gain = order[column], low, high, best / weight
     return n_left
+
+
+@step
+def _majority_class(search: Search, n_present: int, state: Integers) -> int:
+    """Starting at a random class breaks ties fairly."""
+    first = below(state, n_present) if n_present > 1 else 0
+    best = search.present[first]
+    for index in range(1, n_present):
+        label = search.present[(first + index) % n_present]
+        best = label if search.class_weights[label] > search.class_weights[best] else best
+    return best
 
 
 @step

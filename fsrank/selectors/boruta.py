@@ -111,7 +111,8 @@ def _iterate(
     cases: Cases, features: Integers, settings: BorutaSettings, rng: np.random.Generator
 ) -> Iteration:
     joined = with_shadows(cases.ranks, cases.groups, rng)
-    forest = ForestSettings(settings.trees, math.isqrt(joined.shape[1]), settings.threads)
+    candidates = math.isqrt(joined.shape[1])
+    forest = ForestSettings(settings.trees, candidates, settings.threads, as_ranger=True)
     importances = IMPORTANCES[settings.importance](cases._replace(ranks=joined), forest, rng)
     real, shadows = np.split(importances.astype(np.float32), [len(features)])
     return Iteration(features, real.copy(), (shadows.min(), shadows.mean(), shadows.max()))

@@ -13,7 +13,7 @@ from fsrank.arrays import Floats, Integers, Mask
 from fsrank.compiled import kernel, step
 from fsrank.training import Training
 
-_SHARES = np.geomspace(0.85, 0.02, 14)
+SHARES = np.geomspace(0.85, 0.02, 14)
 _TOLERANCE = 1e-3
 _MOST_SWEEPS = 200
 _BLOCK = 512  # features whose sums stay in the processor's cache
@@ -37,7 +37,7 @@ class Net(NamedTuple):
 
 def elastic_net(training: Training, count: int) -> Floats:
     net, scores = new_net(training), np.zeros(training.X.shape[1])
-    walk_path(net, _SHARES, count, scores)
+    walk_path(net, SHARES, count, scores)
     # Features that never entered follow, by how close they came.
     return np.where(scores > 0, scores, net.pulls / (1 + net.pulls))
 

@@ -155,3 +155,15 @@ def test_threads_change_nothing():
         for threads in (1, 2)
     )
     assert np.array_equal(one, two)
+
+
+def test_constant_candidates_end_a_tree_only_as_ranger_grows_it():
+    y = (np.arange(60) < 6).astype(int)
+    cases = cases_of(np.column_stack([y, np.zeros((60, 19))]), y)
+    persistent, ranger = (
+        trees_of(cases, ForestSettings(200, 1, as_ranger=r)) for r in (False, True)
+    )
+    assert (persistent.nodes[persistent.roots[:-1]]["feature"] == 0).mean() > 0.98
+    roots = ranger.nodes[ranger.roots[:-1]]
+    assert (roots["feature"] == LEAF).mean() > 0.85
+    assert not roots["child"][roots["feature"] == LEAF].any()
