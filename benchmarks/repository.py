@@ -14,7 +14,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -22,7 +22,6 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import polars as pl
-import psutil
 import repositories as lab
 from timing import run_python
 
@@ -249,14 +248,8 @@ def overhead(folder: Path, corpus: Path) -> None:
 def paper(folder: Path, corpus: Path) -> None:
     """The corpus under the `paper` protocol: time, memory, and agreement with the references."""
     command = ("sync", corpus, "--home", folder, "--protocol", "paper", "--no-key-features")
-    start, peak = time.perf_counter(), 0
-    with lab.started(*command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
-            time.sleep(0.5)
-    print(f"{time.perf_counter() - start:.0f} s; all processes at most {peak / 2**20:.0f} MB")
+    seconds, megabytes = run_python("-m", "fsrank", *command)
+    print(f"{seconds:.0f} s; all processes at most {megabytes:.0f} MB")
     print(f"a second sync: {fsrank(*command):.1f} s")
 
     reference = corpus / "reference"

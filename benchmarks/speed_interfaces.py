@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import polars as pl
@@ -71,9 +71,9 @@ def warm(files: dict[str, Path]) -> None:
 
 def cold(file: Path) -> None:
     """With nothing compiled yet."""
-    for name in ("evaluate, paper", "analyze"):
-        with tempfile.TemporaryDirectory() as cache:
-            times = [cell(*command(name, file), NUMBA_CACHE_DIR=cache) for _ in range(2)]
+    for name in ("recommend", "analyze"):
+        with tempfile.TemporaryDirectory() as folder:
+            times = [cell(*command(name, file), NUMBA_CACHE_DIR=folder) for _ in range(2)]
             print(f"`{name}`: cold {times[0]}; then {times[1]}")
     for arguments in (("-c", "import fsrank"), ("-m", "fsrank", "--help")):
         print(f"{arguments[-1]}: {min(run_python(*arguments)[0] for _ in range(3)):.2f} s")
@@ -101,21 +101,26 @@ def threads() -> None:
             "key_features": partial(fsrank.key_features, data),
         }
         for name, call in calls.items():
-            one, two = (seconds(partial(call, threads=count), budget=3) for count in (1, 2))
+            one, two = (seconds(partial(call, threads=count), budget=2) for count in (1, 2))
             gains[name] = round(one / two, 2)
         print(f"Two threads over one, {shape}: {gains}")
 
 
-def main(shapes: list[str]) -> None:
+def main(parts: list[str]) -> None:
+    """`parts` are shapes, `cold`, `interrupts` and `threads`; none for all."""
+    parts = parts or [*SHAPES, "cold", "interrupts", "threads"]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FSRANK_HOME"] = folder
-        files = {name: write(SHAPES[name](), Path(folder, str(i))) for i, name in enumerate(SHAPES)}
-        run_python(*command("analyze", files["40 x 500"]))
-        warm({name: files[name] for name in shapes or SHAPES})
-        if not shapes:
-            cold(files["100 x 2,000"])
-            interrupts(files["2,000 samples"])
-            threads()
+        file = cache(lambda shape: write(SHAPES[shape](), Path(folder, shape)))
+        run_python(*command("keygenes", file("40 x 500")))
+        if files := {shape: file(shape) for shape in parts if shape in SHAPES}:
+            warm(files)
+        if "cold" in parts:
+            cold(file("100 x 2,000"))
+        if "interrupts" in parts:
+            interrupts(file("2,000 samples"))
+    if "threads" in parts:
+        threads()
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """Timing of calls and of commands."""
 
 import os
-import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
+import psutil
 from threadpoolctl import threadpool_limits
 
 
@@ -22,22 +24,22 @@ def seconds(call: Callable[[], Any], budget: float = 0.6) -> float:
 
 
 def run_python(*arguments: Any, **environment: str) -> tuple[float, float]:
-    """Seconds and peak megabytes of a new Python process. Linux and macOS only."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *map(str, arguments)],
-        env=os.environ | environment,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-    )
-    assert process.stderr is not None
-    errors = process.stderr.read().decode()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(errors)
-    return time.perf_counter() - start, usage.ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
+    """Seconds of a new Python process, and the peak megabytes of it and its children together."""
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, *map(str, arguments)]
+    with tempfile.TemporaryFile() as output:
+        process = psutil.Popen(command, env=os.environ | environment, stdout=output, stderr=output)
+        family, polls = [process], 0
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                if (polls := polls + 1) % 50 == 0:
+                    family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            time.sleep(0.01)
+        if process.returncode:
+            output.seek(0)
+            raise RuntimeError(output.read().decode())
+    return time.perf_counter() - start, peak / 2**20
 
 
 def print_row(cells: Iterable[Any], is_header: bool = False) -> None:

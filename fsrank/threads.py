@@ -2,8 +2,9 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
@@ -66,17 +67,20 @@ def parallel_stream(
             yield iter([function(queue[0])])
         return
 
-    def reported(results: Iterator[Result]) -> Iterator[Result]:
-        for done, result in enumerate(results, start=1):
+    def reported(futures: deque[Future[Result]]) -> Iterator[Result]:
+        for done in range(1, len(queue) + 1):
+            # Polars' signal handler restarts a wait, so one without end would sit out Ctrl-C.
+            while not wait([futures[0]], timeout=0.2).done:
+                pass
             if progress:
                 progress(done, len(queue))
-            yield result
+            yield futures.popleft().result()
 
     stop = threading.Event()
     pool = ThreadPoolExecutor(thread_count(threads), initializer=_enlist, initargs=(stop,))
     with serial_blas():
         try:
-            yield reported(pool.map(function, queue))
+            yield reported(deque(pool.submit(function, item) for item in queue))
         finally:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -24,3 +27,17 @@ def test_the_budget_comes_from_the_environment(monkeypatch):
     assert (thread_count(), thread_count(1)) == (3, 1)
     with pytest.raises(InputError, match="1 or more"):
         thread_count(0)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_does_not_wait_for_an_item_to_finish():
+    program = """
+import os, signal, threading, time, polars
+from fsrank.threads import parallel_map
+threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    parallel_map(time.sleep, [600, 600])
+except KeyboardInterrupt:
+    os._exit(7)
+"""
+    assert subprocess.run([sys.executable, "-c", program], timeout=60).returncode == 7

@@ -51,7 +51,7 @@ def effective_subjects(y: Integers, groups: Integers) -> float:
 
 def outer_repeats(n_samples: int) -> int:
     """Rounds of outer cross-validation. Few samples make each round both cheap and noisy."""
-    return min(max(round(150 / n_samples), 2), 4)
+    return 1 if n_samples > 500 else min(max(round(150 / n_samples), 2), 4)
 
 
 def interval(share: float, y: Integers, groups: Integers) -> tuple[float, float]:

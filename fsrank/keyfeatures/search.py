@@ -54,11 +54,11 @@ def find_key_features(
     fold = prepare_all(problem, seed)
     jobs: list[Callable[[], Any]] = [partial(select, fold.training, settings)]
     jobs += [partial(_run_outer_fold, problem, settings, split) for split in outer]
-    selection, *outcomes = parallel_map(lambda job: job(), jobs, threads, progress)
+    jobs.append(partial(signal_test, problem, settings.seed))  # for the thread that is left over
+    selection, *outcomes, test = parallel_map(lambda job: job(), jobs, threads, progress)
 
     predicted = pooled([outcome.predicted for outcome in outcomes], outer, n_samples)
     nested = [estimate(problem.y, problem.groups, each) for each in np.moveaxis(predicted, -1, 0)]
-    test = signal_test(problem, settings.seed, threads)
     signal = test.finds_signal(fmean(e.balanced_accuracy for e in nested), nested[0].chance)
     shares = [
         selection_shares(list(sets), len(problem.features))

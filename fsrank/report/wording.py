@@ -93,7 +93,7 @@ def methods(analysis: Analysis) -> str:
         "The classifier was a weighted average of class-balanced linear models and random forests"
         + (f" on at most {limit} features chosen by an elastic net" if limit else "")
         + ", calibrated and weighted by inner cross-validation.",
-        f"Its balanced accuracy was estimated by {repeats} rounds of stratified cross-validation "
+        f"Its balanced accuracy was estimated by {repeats} round(s) of stratified cross-validation "
         "with up to five folds, in which preprocessing, feature selection, weighting and "
         "calibration were redone on each training fold, and no subject was on both sides.",
         "The 90% interval is a Wilson interval on the effective number of subjects, widened for "
