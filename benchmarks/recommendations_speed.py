@@ -42,7 +42,11 @@ def time_probe(protocol: Protocol) -> None:
         seconds(partial(job, data, protocol=protocol.name, threads=1), budget=5)
         for job in (recommend, evaluate)
     )
-    print(f"probe, one thread: {probing:.2f} s, {probing / full:.3f} of a full evaluation")
+    instant = seconds(partial(recommend, data, protocol=protocol.name, probe_repeats=0))
+    print(
+        f"probe, one thread: {(probing - instant) / full:.3f} of a full evaluation; "
+        f"{probing / full:.3f} with the instant prior"
+    )
 
 
 def generated(real: list[Known], count: int) -> list[Known]:

@@ -8,6 +8,7 @@ from fsrank.flows import processes
 from fsrank.flows.messages import Listener
 from fsrank.flows.server import Server, explaining_outages, temporary_server
 from fsrank.jobs import attempts, backlog
+from fsrank.jobs.compiling import finish_compiling
 from fsrank.jobs.request import Request
 from fsrank.store import failures
 from fsrank.store.failures import Verdict
@@ -81,3 +82,4 @@ def _run_flows(request: Request) -> None:
 
     with _our_turn(request.repository, "work", processes.report), explaining_outages():
         sync(request)
+    finish_compiling()

@@ -3,11 +3,12 @@
 import os
 import sys
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from fsrank.errors import FsrankError
+from fsrank.jobs.compiling import finish_compiling
 
 # A command is the function of its name in the module of its name.
 COMMANDS = {
@@ -18,22 +19,11 @@ COMMANDS = {
 _INTERRUPTED = 130
 
 
-def _after_success(_result: Any, **_options: Any) -> None:
-    compiled = sys.modules.get("fsrank.compiled")
-    if compiled and compiled.announcer.has_compiled:
-        from fsrank.cli.printing import progress_bar
-        from fsrank.cli.warming import compile_the_rest
-
-        sys.stdout.flush()
-        with progress_bar("Compiling the remaining kernels"):
-            compile_the_rest()
-
-
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    result_callback=_after_success,
+    result_callback=lambda _result, **_options: finish_compiling(),
 )
 for panel, names in COMMANDS.items():
     for name in names:

@@ -75,10 +75,18 @@ def new_search(n_samples: int, n_columns: int, most_rows: int, n_classes: int) -
 def tally(search: Search, rows: Integers) -> tuple[int, np.float32, np.float32]:
     """Weigh a node's classes. Returns their number, their weight, and a pure split's gain."""
     weights = search.class_weights
-    for label in range(len(weights)):
-        weights[label] = 0
-    for index in range(len(rows)):
-        weights[(rows[index] & TAG) >> WEIGHT_BITS] += (rows[index] & HEAVIEST - 1) + 1
+    if len(weights) == 2:  # sums in registers, which need not wait for memory
+        both = second = 0
+        for index in range(len(rows)):
+            row_weight = (rows[index] & HEAVIEST - 1) + 1
+            both += row_weight
+            second += row_weight & -(rows[index] >> WEIGHT_BITS & 1)
+        weights[0], weights[1] = both - second, second
+    else:
+        for label in range(len(weights)):
+            weights[label] = 0
+        for index in range(len(rows)):
+            weights[(rows[index] & TAG) >> WEIGHT_BITS] += (rows[index] & HEAVIEST - 1) + 1
     n_present, weight, squares = 0, 0, 0
     for label in range(len(weights)):
         search.present[n_present] = label

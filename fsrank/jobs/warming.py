@@ -1,4 +1,4 @@
-"""Compile every kernel, so that a command which had to compile some is the last one that must."""
+"""The smallest inputs that make every kernel compile."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from fsrank.readers.scanning import scan_rows
 from fsrank.synthetic import planted
 
 
-def compile_the_rest() -> None:
+def run_every_kernel() -> None:
     problem = prepare(planted(10, 20))
     for protocol in PROTOCOLS.values():
         cross_validate(problem, protocol, range(1), threads=1)
