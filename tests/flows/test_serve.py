@@ -1,7 +1,9 @@
 """One `fsrank serve` that was killed at work and started again, which the tests share."""
 
 import os
+import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -202,3 +204,20 @@ def test_the_systemd_unit_is_valid(tmp_path):
     verdict = subprocess.run(command, capture_output=True, text=True)
     assert verdict.returncode == 0
     assert "fsrank.service" not in verdict.stderr
+
+
+def test_a_sync_beside_serve_repeats_no_work(tmp_path):
+    options = ("--home", tmp_path, "--no-key-features", *QUICK)
+    with started("serve", "--port", "0", "--interval", "1", *options) as serve:
+        read_until(serve, "Prefect UI")
+        for seed in range(2):
+            write_dataset(tmp_path / "inbox" / f"set_{seed}.csv", seed)
+        with started("sync", *options) as sync:
+            lines = sync.stdout.readlines()
+            assert sync.wait() == 0
+        serve.send_signal(signal.SIGINT)
+        lines += serve.stdout.readlines()
+    for step in ("ingest", "characterise", "score paper"):
+        done = [line for line in lines if re.search(rf"\b{step} set_\d.*: ", line)]
+        assert len(done) == 2, lines
+    assert rows(tmp_path, "SELECT count(*) FROM pair_scores") == [(24,)]
