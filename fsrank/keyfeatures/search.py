@@ -67,11 +67,12 @@ def find_key_features(
     figures = _other_accuracies(problem, fold, selection, settings, threads)
     figures["stability"] = np.array([stability_index(each, len(outer)) for each in shares])
     tables = Tables(problem, fold, selection)
+    by_class = profiles.by_class(problem, fold, tables.chosen)
     found = KeyFeatures(
         signal=True,
         test=test,
-        features=tables.features(shares),
-        by_class=profiles.by_class(problem, fold, tables.chosen),
+        features=tables.features(shares, by_class),
+        by_class=by_class,
         accuracy=tables.accuracy(nested, figures),
         recalls=tables.recalls(nested),
         curves=tables.curves(),

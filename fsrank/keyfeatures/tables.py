@@ -40,7 +40,7 @@ class Tables:
         candidates = self.selection.candidates
         return candidates[np.isin(candidates, np.concatenate(self.sets))]
 
-    def features(self, shares: list[Floats]) -> pl.DataFrame:
+    def features(self, shares: list[Floats], by_class: pl.DataFrame) -> pl.DataFrame:
         verdict, columns = self.selection.verdict, self.fold.preprocessor.transform.kept
         importances = verdict.importances()
         rows = [
@@ -55,7 +55,7 @@ class Tables:
             for classifier, features, share in zip(CLASSIFIERS, self.sets, shares, strict=True)
             for rank, feature in enumerate(features, start=1)
         ]
-        classes = profiles.class_summaries(profiles.by_class(self.problem, self.fold, self.chosen))
+        classes = profiles.class_summaries(by_class)
         stand_ins = profiles.stand_ins(self.problem, self.fold, self.chosen)
         return (
             pl.DataFrame(rows, schema=_FEATURE_COLUMNS, orient="row")

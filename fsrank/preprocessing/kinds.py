@@ -31,7 +31,7 @@ def kind_of(X: Floats, stated: str | None = None) -> Kind:
     """The kind that the user stated, or else the one that the values show."""
     if stated is not None:
         return look_up(_SPELLINGS, stated, "kind of data")
-    values = X[:, :: max(1, X.size // _CELLS_SAMPLED)]
+    values = some_columns(X)
     values = values[~np.isnan(values)]
     if values.size == 0:
         return Kind.LOG
@@ -49,6 +49,11 @@ def kind_of(X: Floats, stated: str | None = None) -> Kind:
     are_ratios = low > 0 and high > max(8 * middle, 2)
     is_raw = are_ratios or middle > 100 or (is_long_tailed and values.max() > _LARGEST_LOG)
     return Kind.INTENSITIES if is_raw else Kind.LOG
+
+
+def some_columns(X: Floats) -> Floats:
+    """Enough evenly spaced columns to show how the values are distributed."""
+    return X[:, :: max(1, X.size // _CELLS_SAMPLED)]
 
 
 def _are_counts(values: Floats) -> bool:

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank.arrays import Floats, Integers, Mask
-from fsrank.preprocessing.kinds import Kind
-
-_CELLS_SAMPLED = 200_000
+from fsrank.preprocessing.kinds import Kind, some_columns
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ def _is_common(detected: Mask, y: Integers) -> Mask:
 
 def _noise_floor(X: Floats) -> float:
     """Negative intensities are noise, and show its size; without them, half the least detected."""
-    values = X[:, :: max(1, X.size // _CELLS_SAMPLED)]
+    values = some_columns(X)
     negative, positive = values[values < 0], values[values > 0]
     if len(negative) > values.size / 1000:
         return float(-np.median(negative))
