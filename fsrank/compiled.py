@@ -3,12 +3,14 @@
 import logging
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,10 +38,19 @@ def step(function: Function) -> Function:
 def _cached(function: Function, **options: Any) -> Function:
     # Numba notices a change only in a kernel's own file, so the name covers the files it inlines.
     function.__qualname__ += _inlined_checksum()
-    try:
-        return cast(Function, _jit(cache=True, **options)(function))
-    except RuntimeError:  # neither the package nor the home folder can hold a cache
-        return cast(Function, _jit(**options)(function))
+    compiled = _jit(**options)(function)
+    with suppress(RuntimeError):  # neither the package nor the home folder can hold a cache
+        compiled._cache = _QuickCache(function)
+    return cast(Function, compiled)
+
+
+class _QuickCache(caching.FunctionCache):
+    """Numba imports its whole compiler before it loads a kernel, which triples the wait."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 @cache
