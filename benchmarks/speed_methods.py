@@ -91,7 +91,7 @@ def classifier(name: str, *estimators: Any) -> Method:
 
 
 def our_forest(X: Floats, y: Integers) -> None:
-    cases = Cases(rank_columns(X).ranks, y, np.arange(len(y)))
+    cases = Cases(rank_columns(X), y, np.arange(len(y)))
     gini_importance(cases, ForestSettings(TREES, 100), np.random.default_rng(0))
 
 

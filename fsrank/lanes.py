@@ -5,6 +5,7 @@ scalar code elsewhere. Kernels use them because their loops are too short for th
 vectorising to pay. Nothing here checks bounds, so arrays are `padded` to whole vectors.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -36,10 +37,7 @@ def padded(length: int) -> int:
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """Zeros that start on a cache line: a vector that straddles two costs twice as much."""
-    size = np.dtype(dtype).itemsize
-    for length in shape:
-        size *= length
-    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    raw = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + _CACHE_LINE, np.uint8)
     return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _CACHE_LINE)
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from fsrank.arrays import Floats, Integers
 from fsrank.compiled import kernel
-from fsrank.forest.ranks import Ranked, rank_columns
+from fsrank.forest.growing import Cases
+from fsrank.forest.ranks import averaged, rank_columns
 from fsrank.preprocessing.scaling import Scaling
 
 Statistic = TypeVar("Statistic")
@@ -75,10 +76,12 @@ class Training:
     def class_sizes(self) -> Integers:
         return np.bincount(self.y)
 
+    @_once
     def priors(self) -> Floats:
         sizes = self.class_sizes()
         return np.full(len(sizes), 1 / len(sizes)) if self.balanced else sizes / len(self.y)
 
+    @_once
     def sample_weights(self) -> Floats:
         """They average 1."""
         return (self.priors() * len(self.y) / self.class_sizes())[self.y]
@@ -107,12 +110,13 @@ class Training:
         return self.with_values(self.standardiser()(self.X))
 
     @_once
-    def ranked(self) -> Ranked:
-        return rank_columns(self.X)
+    def cases(self) -> Cases:
+        """The samples as a forest takes them."""
+        return Cases(rank_columns(self.X), self.y, self.groups)
 
     @_once
     def average_ranks(self) -> "Training":
-        return self.with_values(self.ranked().averaged())
+        return self.with_values(averaged(self.cases().ranks))
 
     @_once
     def axes(self) -> Axes:

@@ -11,7 +11,6 @@ from fsrank.analysis.estimators import fitting_problem, seed_from
 from fsrank.arrays import Floats, Mask
 from fsrank.errors import InputError, look_up
 from fsrank.evaluation.folds import prepare_all, seed_for
-from fsrank.forest.growing import Cases
 from fsrank.preprocessing.kinds import Kind
 from fsrank.selectors.boruta import IMPORTANCES, BorutaSettings, run_boruta
 
@@ -67,8 +66,7 @@ class Boruta(SelectorMixin, BaseEstimator):
         seed = seed_for(problem, "boruta", seed_from(self.random_state))
         training = prepare_all(problem, seed).training
         if self.estimator is None:
-            cases = Cases(training.ranked().ranks, training.y, training.groups)
-            verdict = run_boruta(cases, settings, training.rng("boruta"))
+            verdict = run_boruta(training.cases(), settings, training.rng("boruta"))
         else:
             from fsrank.selectors.boruta_package import run_boruta_package
 

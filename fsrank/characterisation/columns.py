@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
+from fsrank.numerics import column_medians
 
 _BLOCK_CELLS = 500_000
 
@@ -17,12 +18,7 @@ def filled_blocks(X: Floats) -> Iterator[Floats]:
 def filled(X: Floats) -> Floats:
     """Each missing value replaced by its column's median, and an empty column by zeros."""
     missing = np.isnan(X)
-    if not missing.any():
-        return X
-    ordered, columns = np.sort(X, axis=0), np.arange(X.shape[1])  # NaN sorts last
-    present = len(X) - missing.sum(axis=0)
-    medians = (ordered[(present - 1) // 2, columns] + ordered[present // 2, columns]) / 2
-    return np.where(missing, np.nan_to_num(medians), X)
+    return np.where(missing, np.nan_to_num(column_medians(X)), X) if missing.any() else X
 
 
 def largest(values: Floats, count: int) -> Integers:
@@ -35,8 +31,3 @@ def centred(X: Floats) -> Floats:
     shifted = X - X[0]
     shifted -= shifted.mean(axis=0)
     return shifted
-
-
-def ratio(above: Floats | float, below: Floats | float) -> Floats:
-    """The quotient, or zero where there is nothing to divide by."""
-    return above / np.where(below == 0, np.inf, below)

@@ -13,9 +13,9 @@ import numpy as np
 
 from fsrank.arrays import Floats, Integers, Mask
 from fsrank.characterisation import learners, screens
-from fsrank.characterisation.columns import ratio
 from fsrank.characterisation.learners import Lesson
 from fsrank.characterisation.miniature import Miniature
+from fsrank.numerics import ZERO_RECALL, ratio
 
 _FOLDS = 5
 _MOST_REPEATS = 5
@@ -134,5 +134,5 @@ def _is_right(scores: Floats, y: Integers) -> Mask:
 def _mean_gmean(hits: Floats, counts: Floats) -> Floats:
     """From rounds by landmarks by classes by sizes. A class absent from a round does not count."""
     counts = counts[:, None, :, None]
-    logs = np.log(ratio(hits, counts).clip(min=0.001)) * (counts > 0)
+    logs = np.log(ratio(hits, counts).clip(min=ZERO_RECALL)) * (counts > 0)
     return np.exp(logs.sum(axis=2) / (counts > 0).sum(axis=2)).mean(axis=0, dtype=np.float64)

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
-from fsrank.characterisation.columns import ratio
+from fsrank.numerics import ratio
 
 
 @dataclass(frozen=True, eq=False)

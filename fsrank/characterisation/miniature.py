@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
-from fsrank.characterisation.columns import filled, filled_blocks, largest, ratio
+from fsrank.characterisation.columns import filled, filled_blocks, largest
+from fsrank.numerics import ratio
 from fsrank.preprocessing.transforming import fit_transform
 from fsrank.problem import Problem
 

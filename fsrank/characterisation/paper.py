@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
-from fsrank.characterisation.columns import centred, filled, filled_blocks, largest, ratio
+from fsrank.characterisation.columns import centred, filled, filled_blocks, largest
+from fsrank.numerics import ratio
 
 WIDEST = 2000
 _BLOCK = 128

@@ -6,8 +6,9 @@ A screen takes a miniature and, folds by samples, which samples train. Higher sc
 import numpy as np
 
 from fsrank.arrays import Floats, Mask
-from fsrank.characterisation.columns import centred, largest, ratio
+from fsrank.characterisation.columns import centred, largest
 from fsrank.characterisation.miniature import Miniature, scatter
+from fsrank.numerics import lowest_ranks, ratio
 
 _NEIGHBOURS = 6
 """One more than ReliefF's five, since a fold holds out a fifth of them."""
@@ -26,13 +27,7 @@ def fisher(small: Miniature, training: Mask) -> Floats:
 
 def ranks(small: Miniature, training: Mask) -> Floats:
     """Fisher's score of ranks, which like a forest is blind to outliers."""
-    columns = np.ascontiguousarray(small.X.T)
-    order = np.argsort(columns, axis=1)
-    ordered = np.take_along_axis(columns, order, axis=1)
-    # Equal values take the rank of the first of them.
-    places = (np.diff(ordered, axis=1, prepend=-1) > 0) * np.arange(len(small.y), dtype=np.int16)
-    ranked = np.empty_like(columns)
-    np.put_along_axis(ranked, order, np.maximum.accumulate(places, axis=1), axis=1)
+    ranked = lowest_ranks(np.ascontiguousarray(small.X.T)).astype(np.float32)
     return ratio(*scatter(ranked.T / len(small.y), training[:, None] * small.members))
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from fsrank.characterisation.columns import centred, ratio
+from fsrank.characterisation.columns import centred
 from fsrank.characterisation.miniature import Miniature, scatter
+from fsrank.numerics import ratio
 from fsrank.problem import Problem
 
 SIGNAL_NAMES = (

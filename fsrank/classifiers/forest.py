@@ -8,6 +8,7 @@ import numpy as np
 from fsrank.arrays import Floats, Integers
 from fsrank.classifiers.model import scores_from_votes
 from fsrank.forest.growing import ForestSettings
+from fsrank.forest.ranks import values_by_rank
 from fsrank.forest.voting import Forest, fit_forest
 from fsrank.training import Training
 
@@ -25,10 +26,11 @@ class Forests:
 
 
 def forest(training: Training, sizes: Integers) -> Forests:
-    ranked, rng = training.ranked(), training.rng("forest classifier")
-    forests = [
-        fit_forest(ranked.columns(slice(size)), training.y, _settings(size), rng) for size in sizes
-    ]
+    cases, rng = training.cases().ungrouped(), training.rng("forest classifier")
+    values, forests = values_by_rank(training.X, cases.ranks), []
+    for size in sizes:
+        leading = cases._replace(ranks=np.ascontiguousarray(cases.ranks[:, :size]))
+        forests.append(fit_forest(leading, values, _settings(size), rng))
     return Forests(tuple(forests), training.priors() / training.class_sizes())
 
 

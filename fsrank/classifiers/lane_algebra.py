@@ -1,10 +1,14 @@
-"""Products of small single-precision arrays, whose rows are padded with zeros to whole vectors."""
+"""Products of small single-precision arrays, which are padded with zeros to whole vectors.
+
+A matrix is held as strips of one vector's width: strips by rows by lanes. A product then reads
+memory straight through.
+"""
 
 import numpy as np
 
 from fsrank.arrays import Floats
 from fsrank.compiled import step
-from fsrank.lanes import LANES, filled, load, store, total
+from fsrank.lanes import LANES, filled, load, load_row, store, store_row, total
 
 
 @step
@@ -25,12 +29,14 @@ def add_multiple(target: Floats, factor: np.float32, source: Floats, length: int
 def combine_rows(matrix: Floats, factors: Floats, n_rows: int, length: int, result: Floats) -> None:
     """`result = factors @ matrix`, with four sums in flight to hide the latency of each."""
     for start in range(0, length, LANES):
+        strip = matrix[np.uint64(start // LANES)]
         a = b = c = d = filled(np.float32(0))
-        for row in range(0, n_rows, 4):
-            a += factors[row] * load(matrix, (row, start))
-            b += factors[row + 1] * load(matrix, (row + 1, start))
-            c += factors[row + 2] * load(matrix, (row + 2, start))
-            d += factors[row + 3] * load(matrix, (row + 3, start))
+        for group in range((n_rows + 3) >> 2):
+            row = 4 * group
+            a += factors[row] * load_row(strip, row)
+            b += factors[row + 1] * load_row(strip, row + 1)
+            c += factors[row + 2] * load_row(strip, row + 2)
+            d += factors[row + 3] * load_row(strip, row + 3)
         store(result, start, (a + b) + (c + d))
 
 
@@ -38,7 +44,16 @@ def combine_rows(matrix: Floats, factors: Floats, n_rows: int, length: int, resu
 def add_symmetric(matrix: Floats, left: Floats, right: Floats, size: int) -> None:
     """Add `left right' + right left'`."""
     for start in range(0, size, LANES):
+        strip = matrix[np.uint64(start // LANES)]
         lefts, rights = load(left, start), load(right, start)
         for row in range(size):
-            entries = load(matrix, (row, start)) + left[row] * rights + right[row] * lefts
-            store(matrix, (row, start), entries)
+            store_row(strip, row, load_row(strip, row) + left[row] * rights + right[row] * lefts)
+
+
+@step
+def squared_length(values: Floats) -> float:
+    """Of values in either precision, which need no padding."""
+    squared = 0.0
+    for index in range(len(values)):
+        squared += values[index] * values[index]
+    return squared

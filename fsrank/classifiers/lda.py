@@ -6,6 +6,7 @@ Shrinkage keeps the covariance invertible with more features than samples.
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
+from fsrank.classifiers.lane_algebra import squared_length
 from fsrank.classifiers.model import LinearModel, fit_sizes
 from fsrank.compiled import kernel
 from fsrank.training import Training
@@ -21,27 +22,37 @@ def _discriminants(training: Training, sizes: Integers, n_features: int) -> Line
     means = training.moments().means
     residuals = training.X - means[training.y]
     covariance = residuals.T @ residuals / len(residuals)
-    dimensions = sizes + (n_features - len(covariance))  # principal axes stand for more features
-    shrinkages, targets = _ledoit_wolf(residuals, covariance, sizes, dimensions)
     weights = np.zeros((len(sizes), *means.shape))
-    factor = np.empty_like(covariance)
-    _solve_each(covariance, means, sizes, shrinkages, targets, factor, weights)
+    shrinkages, targets = np.empty((2, len(sizes)))
+    # Principal axes stand for more features than there are of them.
+    unseen = n_features - len(covariance)
+    _ledoit_wolf(residuals, covariance, sizes, unseen, shrinkages, targets)
+    _solve_each(covariance, means, sizes, shrinkages, targets, np.empty_like(covariance), weights)
     intercepts = np.log(training.priors()) - np.einsum("scf,cf->sc", weights, means) / 2
     return LinearModel(weights.astype(np.float32), intercepts.astype(np.float32))
 
 
+@kernel
 def _ledoit_wolf(
-    residuals: Floats, covariance: Floats, sizes: Integers, dimensions: Integers
-) -> tuple[Floats, Floats]:
+    residuals: Floats,
+    covariance: Floats,
+    sizes: Integers,
+    unseen: int,
+    shrinkages: Floats,
+    targets: Floats,
+) -> None:
     """For each size, the share by which to shrink, and the mean variance to shrink towards."""
-    mean_variance = np.cumsum(covariance.diagonal())[sizes - 1] / dimensions
-    squares = covariance**2
-    squared_norm = np.cumsum(2 * np.tril(squares).sum(axis=1) - squares.diagonal())[sizes - 1]
-    fourth_moment = (np.cumsum(residuals**2, axis=1)[:, sizes - 1] ** 2).mean(axis=0)
-    noise = (fourth_moment - squared_norm) / len(residuals)
-    distance = np.maximum(squared_norm - dimensions * mean_variance**2, 1e-300)
-    shrinkage = np.minimum(noise, distance) / distance
-    return np.maximum(shrinkage, _LEAST_SHRINKAGE), np.maximum(mean_variance, 1e-6)
+    for index in range(len(sizes)):
+        size, trace, squared_norm, fourth_moment = sizes[index], 0.0, 0.0, 0.0
+        for feature in range(size):
+            trace += covariance[feature, feature]
+            squared_norm += squared_length(covariance[feature, :size])
+        for sample in range(len(residuals)):
+            fourth_moment += squared_length(residuals[sample, :size]) ** 2 / len(residuals)
+        noise = (fourth_moment - squared_norm) / len(residuals)
+        distance = max(squared_norm - trace**2 / (size + unseen), 1e-300)
+        shrinkages[index] = max(min(noise, distance) / distance, _LEAST_SHRINKAGE)
+        targets[index] = max(trace / (size + unseen), 1e-6)
 
 
 @kernel

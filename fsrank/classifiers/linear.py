@@ -4,14 +4,17 @@ Both have an L2 penalty, and fit each class against the rest. `cost` is C. The i
 penalised as at C = 1. The defaults suit standardised omics data better than C = 1 does.
 """
 
+import math
 from functools import partial
 
 import numpy as np
 
 from fsrank.arrays import Integers
 from fsrank.classifiers.model import LinearModel, fit_sizes
-from fsrank.classifiers.path_solver import solve_path
+from fsrank.classifiers.path_solver import Losses, solve_path
 from fsrank.training import Training
+
+_OPPOSITE_HALVES = np.array([-0.5, 0.5], np.float32)
 
 
 def logistic(training: Training, sizes: Integers, cost: float = 0.1) -> LinearModel:
@@ -27,10 +30,10 @@ def _one_against_rest(
     training: Training, sizes: Integers, _n_features: int, cost: float, is_logistic: bool
 ) -> LinearModel:
     n_classes = len(training.class_sizes())
-    targets = np.arange(n_classes) if n_classes > 2 else np.array([1])
-    signs = np.where(training.y == targets[:, None], 1.0, -1.0)
-    scale = np.float32(np.sqrt(cost))
-    solutions = solve_path(training.X * scale, signs, training.sample_weights(), sizes, is_logistic)
-    if n_classes == 2:
-        solutions = solutions * np.array([[-0.5], [0.5]], np.float32)
-    return LinearModel(np.ascontiguousarray(solutions[:, :, 1:] * scale), solutions[:, :, 0])
+    targets = np.arange(1 if n_classes == 2 else 0, n_classes)
+    signs = 2.0 * (training.y == targets[:, None]) - 1
+    losses = Losses(signs, training.sample_weights(), is_logistic)
+    weights, intercepts = solve_path(training.X, math.sqrt(cost), losses, sizes)
+    if n_classes == 2:  # one problem gives both classes their scores
+        return LinearModel(weights * _OPPOSITE_HALVES[:, None], intercepts * _OPPOSITE_HALVES)
+    return LinearModel(weights, intercepts)

@@ -21,6 +21,7 @@ from fsrank.lanes import (
     minimum,
     padded,
     store,
+    store_row,
     total,
     where,
 )
@@ -58,46 +59,84 @@ class _State(NamedTuple):
     curvatures: Floats
 
 
-def solve_path(
-    X: Floats, signs: Floats, costs: Floats, sizes: Integers, is_logistic: bool
-) -> Floats:
-    """Sizes by problems by 1 + features: the intercept and weights for each row of `signs`."""
+class Losses(NamedTuple):
+    signs: Floats
+    """Problems by samples."""
+    costs: Floats
+    is_logistic: bool
+
+
+def solve_path(X: Floats, scale: float, losses: Losses, sizes: Integers) -> tuple[Floats, Floats]:
+    """Fit `scale * X`. Sizes by problems: the weights of `X`'s own features, and the intercept."""
     n_samples, n_features = X.shape
     height, width = padded(n_samples), padded(n_features + 1)
-    by_sample = aligned_zeros((height, width), np.float32)
-    by_sample[:n_samples, 0] = 1
-    by_sample[:n_samples, 1 : n_features + 1] = X
-    by_feature = aligned_zeros((width + 6, height), np.float32)
-    by_feature[:width] = by_sample.T
-    square = aligned_zeros((width + 5, width), np.float32)
-    objective = _Objective(
-        by_sample, by_feature[:width], by_feature[-2], by_feature[-1], n_samples, is_logistic
+    by_sample, by_feature, inverse_hessian = (
+        aligned_zeros((columns // LANES, rows, LANES), np.float32)
+        for rows, columns in ((height, width), (width, height), (width, width))
     )
-    objective.costs[:n_samples] = costs
-    state = _State(square[:width], *square[width:], *by_feature[width:-2])
-    solutions = np.empty((len(signs), len(sizes), width), np.float32)
-    for problem_signs, solution in zip(signs, solutions, strict=True):
-        objective.signs[:n_samples] = problem_signs
-        square[:], by_feature[width:-2] = 0, 0
-        _walk(objective, state, sizes, solution)
-    return solutions.swapaxes(0, 1)[:, :, : n_features + 1]
+    signs, costs, *vectors = aligned_zeros((11, max(height, width)), np.float32)
+    objective = _Objective(by_sample, by_feature, signs, costs, n_samples, losses.is_logistic)
+    state = _State(inverse_hessian, *vectors)
+    weights = np.empty((len(sizes), len(losses.signs), n_features), np.float32)
+    intercepts = np.empty(weights.shape[:2], np.float32)
+    _solve_each(X, np.float32(scale), losses, sizes, objective, state, weights, intercepts)
+    return weights, intercepts
 
 
 @kernel
-def _walk(objective: _Objective, state: _State, sizes: Integers, solutions: Floats) -> None:
-    _probe(objective, state, np.float32(0))
-    active = 0
-    for index in range(len(sizes)):
-        is_leap = sizes[index] - active >= _LEAP
-        while active <= sizes[index]:
-            if is_leap:
-                _extend_diagonal(objective, state, active)
-            else:
-                _border(objective, state, active)
-            active += 1
-        _minimise(objective, state, active)
-        for start in range(0, len(state.weights), LANES):
-            store(solutions, (index, start), load(state.weights, start))
+def _solve_each(
+    X: Floats,
+    scale: np.float32,
+    losses: Losses,
+    sizes: Integers,
+    objective: _Objective,
+    state: _State,
+    weights: Floats,
+    intercepts: Floats,
+) -> None:
+    _copy_samples(X, scale, objective)
+    for problem in range(len(losses.signs)):
+        for sample in range(len(X)):
+            objective.signs[sample] = losses.signs[problem, sample]
+            objective.costs[sample] = losses.costs[sample]
+        if problem:
+            _forget(state)
+        _probe(objective, state, np.float32(0))
+        for index in range(len(sizes)):
+            _advance(objective, state, sizes[index - 1] + 1 if index else 0, sizes[index] + 1)
+            intercepts[index, problem], solution = state.weights[0], weights[index, problem]
+            for feature in range(len(solution)):
+                solution[feature] = scale * state.weights[feature + 1]
+
+
+@step
+def _copy_samples(X: Floats, scale: np.float32, objective: _Objective) -> None:
+    for sample in range(len(X)):
+        for feature in range(X.shape[1] + 1):
+            value = scale * X[sample, feature - 1] if feature else np.float32(1)
+            objective.by_sample[feature // LANES, sample, feature % LANES] = value
+            objective.by_feature[sample // LANES, feature, sample % LANES] = value
+
+
+@step
+def _forget(state: _State) -> None:
+    for strip in range(len(state.inverse_hessian)):
+        for row in range(state.inverse_hessian.shape[1]):
+            store_row(state.inverse_hessian[strip], row, 0)
+    for vector in state[1:]:
+        for start in range(0, len(vector), LANES):
+            store(vector, start, 0)
+
+
+@step
+def _advance(objective: _Objective, state: _State, solved: int, active: int) -> None:
+    """From the minimum on `solved` features to that on `active`."""
+    for new in range(solved, active):
+        if active - solved > _LEAP:
+            _extend_diagonal(objective, state, new)
+        else:
+            _border(objective, state, new)
+    _minimise(objective, state, active)
 
 
 @step
@@ -109,9 +148,8 @@ def _border(objective: _Objective, state: _State, new: int) -> None:
     """
     n_samples, direction, along = objective.n_samples, state.direction, state.margin_direction
     for start in range(0, n_samples, LANES):
-        store(
-            along, start, load(state.curvatures, start) * load(objective.by_feature, (new, start))
-        )
+        values = load(objective.by_feature, (start // LANES, new, 0))
+        store(along, start, load(state.curvatures, start) * values)
     combine_rows(objective.by_sample, along, n_samples, new + 1, state.correction)
     combine_rows(state.inverse_hessian, state.correction, new, new + 1, direction)
     direction[new] = -1
@@ -124,8 +162,11 @@ def _border(objective: _Objective, state: _State, new: int) -> None:
 
 @step
 def _extend_diagonal(objective: _Objective, state: _State, new: int) -> None:
-    curvature = _curvature_along(state, objective.by_feature[new], objective.n_samples)
-    state.inverse_hessian[new, new] = 1 / (1 + curvature)
+    along = state.margin_direction
+    for start in range(0, objective.n_samples, LANES):
+        store(along, start, load(objective.by_feature, (start // LANES, new, 0)))
+    curvature = _curvature_along(state, along, objective.n_samples)
+    state.inverse_hessian[new // LANES, new, new % LANES] = 1 / (1 + curvature)
 
 
 @step

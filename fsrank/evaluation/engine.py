@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -68,7 +69,7 @@ class FoldScorer:
     pairs: tuple[Pair, ...]
     methods: Methods
 
-    @property
+    @cached_property
     def sizes(self) -> Integers:
         return np.unique(np.minimum(self.protocol.sizes, self.problem.X.shape[1]))
 
@@ -80,12 +81,12 @@ class FoldScorer:
         """Pairs by sizes: the test samples' class scores if they are pooled, or else Gmean."""
         kind = self.problem.kind if self.protocol.by_kind else Kind.LOG
         fold = prepare_fold(self.problem, split, kind, self.protocol.balanced)
-        results = {}
+        shape = (len(self.pairs), len(self.sizes), len(split.test), fold.n_classes)
+        results = np.empty(shape if self.protocol.pooled else shape[:-1])
         for selector in dict.fromkeys(pair.selector for pair in self.pairs):
-            for pair, scores in self._class_scores(fold, selector):
-                results[pair] = scores if self.protocol.pooled else scores.argmax(axis=-1)
-        stacked = np.array([results[pair] for pair in self.pairs])
-        return stacked if self.protocol.pooled else gmean(self.problem.y[split.test], stacked)
+            for row, scores in self._class_scores(fold, selector):
+                results[row] = scores if self.protocol.pooled else scores.argmax(axis=-1)
+        return results if self.protocol.pooled else gmean(self.problem.y[split.test], results)
 
     def summarise(self, folds: list[Split], results: Iterator[Floats]) -> dict[str, Floats]:
         """The curves of one repeat."""
@@ -94,9 +95,9 @@ class FoldScorer:
         y = self.problem.y[np.concatenate([split.test for split in folds])]
         return all_metrics(y, np.concatenate(list(results), axis=2))
 
-    def _class_scores(self, fold: Fold, selector: str) -> Iterator[tuple[Pair, Floats]]:
+    def _class_scores(self, fold: Fold, selector: str) -> Iterator[tuple[int, Floats]]:
+        """The row and scores of each pair with this selector. Without selection, one size."""
         training, X_test, sizes = fold.training, fold.X_test, self.sizes
-        shape = (len(sizes), len(X_test), fold.n_classes)
         select = self.methods.selectors[selector]
         if select is None or len(fold.classes) == 1:
             sizes = np.array([training.X.shape[1]])
@@ -106,7 +107,7 @@ class FoldScorer:
             sizes = np.minimum(sizes, len(best))
         if self.protocol.standardised:
             training, X_test = training.standardised(), training.standardiser()(X_test)
-        for pair in self.pairs:
+        for row, pair in enumerate(self.pairs):
             if pair.selector == selector:
                 scores = self.methods.classifiers[pair.classifier](training, sizes).scores(X_test)
-                yield pair, np.broadcast_to(fold.for_all_classes(scores), shape)
+                yield row, fold.for_all_classes(scores)

@@ -4,10 +4,8 @@ import numpy as np
 
 from fsrank.arrays import Floats, Integers
 from fsrank.classifiers.model import log_probabilities
-from fsrank.forest.ranks import rank_columns
-
-ZERO_RECALL = 0.001
-"""What a recall of zero counts as in Gmean."""
+from fsrank.forest.ranks import averaged, rank_columns
+from fsrank.numerics import ZERO_RECALL
 
 
 def confusion(y: Integers, predicted: Integers, n_classes: int) -> Integers:
@@ -49,7 +47,7 @@ def auc(y: Integers, scores: Floats) -> Floats:
     evidence = scores - scores[..., ::-1] if is_binary else log_probabilities(scores)
     areas = []
     for label in [1] if is_binary else np.unique(y):
-        ranks = rank_columns(evidence[..., label].reshape(-1, len(y)).T).averaged()
+        ranks = averaged(rank_columns(evidence[..., label].reshape(-1, len(y)).T))
         members = y == label
         areas.append(0.5 + (ranks[members].mean(axis=0, dtype=float) - 0.5) / (1 - members.mean()))
     return np.mean(areas, axis=0).clip(0, 1).reshape(scores.shape[:-2])

@@ -64,6 +64,10 @@ class Cases(NamedTuple):
     groups: Integers
     """Numbered from 0. The bootstrap draws whole groups, so none is both in and out of a bag."""
 
+    def ungrouped(self) -> "Cases":
+        """For a bootstrap of single samples, as scikit-learn's."""
+        return self._replace(groups=np.arange(len(self.y)))
+
 
 class Trees(NamedTuple):
     nodes: Nodes

@@ -1,7 +1,5 @@
 """Dense ranks, which are all that a tree needs to know of a feature."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
@@ -13,38 +11,35 @@ from fsrank.lanes import LANES, store_row
 _MOST_SAMPLES = 2**16
 
 
-class Ranked(NamedTuple):
-    ranks: Integers
-    """Samples by features: how many distinct smaller values the feature has."""
-    values: Floats
-    """Ranks by features: the value that each rank stands for."""
+def rank_columns(X: Floats) -> Integers:
+    """For each value, how many distinct smaller ones its column has. There is no NaN.
 
-    def columns(self, chosen: Integers | slice) -> "Ranked":
-        return Ranked(
-            np.ascontiguousarray(self.ranks[:, chosen]),
-            np.ascontiguousarray(self.values[:, chosen]),
-        )
-
-    def averaged(self) -> Floats:
-        """The usual ranks, as shares of the sample count: equal values get their mean rank."""
-        averages = np.zeros(self.ranks.shape, np.float32)
-        _average(self.ranks, np.zeros((len(averages), LANES), np.float32), averages)
-        return averages
-
-
-def rank_columns(X: Floats) -> Ranked:
-    """Rank each column of a matrix without NaN, in single precision as scikit-learn's trees do."""
+    Values are compared in single precision, as in scikit-learn's trees.
+    """
     if len(X) > _MOST_SAMPLES:
         raise InputError(f"The forest takes at most {_MOST_SAMPLES:,} samples, not {len(X):,}.")
     X = np.ascontiguousarray(X, dtype=np.float32)
-    ranked = Ranked(np.empty(X.shape, np.uint16), np.zeros_like(X))
-    keys = new_keys(len(X), np.int64)
-    _rank(X.view(np.int32), keys, ranked.ranks, ranked.values.view(np.int32))
-    return ranked
+    ranks = np.empty(X.shape, np.uint16)
+    _rank(X.view(np.int32), new_keys(len(X), np.int64), ranks)
+    return ranks
+
+
+def values_by_rank(X: Floats, ranks: Integers) -> Floats:
+    """Ranks by features: the value that each rank stands for."""
+    values = np.empty(X.shape, np.float32)
+    _place_values(np.ascontiguousarray(X, dtype=np.float32), ranks, values)
+    return values
+
+
+def averaged(ranks: Integers) -> Floats:
+    """The usual ranks, as shares of the sample count: equal values get their mean rank."""
+    averages = np.empty(ranks.shape, np.float32)
+    _average(ranks, np.zeros((len(averages), LANES), np.float32), averages)
+    return averages
 
 
 @kernel
-def _rank(bits: Integers, keys: Integers, ranks: Integers, value_bits: Integers) -> None:
+def _rank(bits: Integers, keys: Integers, ranks: Integers) -> None:
     n_samples, n_features = bits.shape
     pad_keys(keys, n_samples, 2**62)
     for start in range(0, n_features, LANES):
@@ -57,13 +52,21 @@ def _rank(bits: Integers, keys: Integers, ranks: Integers, value_bits: Integers)
                 keys[sample, column] = (-magnitude if row[column] < 0 else magnitude) << 16 | sample
         sort_lanes(keys, n_samples)
         for column in range(width):
-            feature, rank, previous = np.uint64(start + column), np.uint64(0), keys[0, column] >> 16
+            feature, rank, previous = np.uint64(start + column), 0, keys[0, column] >> 16
             for position in range(n_samples):
                 value, sample = keys[position, column] >> 16, keys[position, column] & 0xFFFF
-                rank += np.uint64(value != previous)
+                rank += value != previous
                 ranks[sample, feature] = rank
-                value_bits[rank, feature] = bits[sample, feature]
                 previous = value
+
+
+@kernel
+def _place_values(X: Floats, ranks: Integers, values: Floats) -> None:
+    n_samples, n_features = X.shape
+    for start in range(0, n_features, LANES):
+        for sample in range(n_samples):
+            for feature in range(np.uint64(start), np.uint64(min(start + LANES, n_features))):
+                values[ranks[sample, feature], feature] = X[sample, feature]
 
 
 @kernel

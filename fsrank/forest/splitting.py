@@ -52,10 +52,12 @@ class Search(NamedTuple):
 
 
 class _ClassTerms(NamedTuple):
-    mask: int
     tag: int
     member: np.float32
     other: np.float32
+
+
+_NO_CLASS = _ClassTerms(0, np.float32(0), np.float32(0))
 
 
 def new_search(n_samples: int, n_columns: int, most_rows: int, n_classes: int) -> Search:
@@ -112,19 +114,20 @@ def best_of_lanes(
         store_row(keys, index, ranks | (rows[index] & TAG))
     sort_lanes(keys, count)
 
-    # Of two classes, one's imbalance mirrors the other's.
     has_others = n_present > 2
     if has_others:
         _sum_other_squares(search, count, n_present, weight)
+
     tag_mask = (1 << search.tag_bits) - 1
     left, imbalance, best = filled(np.float32(0)), filled(np.float32(0)), filled(NO_SPLIT)
     first_class = _class_terms(search, 0, weight)
     key = best_key = load_row(keys, 0)
     for index in range(count - 1):
         left += _weights(key)
-        imbalance += _imbalance(key, first_class)
+        imbalance += _imbalance(search, key, first_class)
         squares = imbalance * imbalance
-        squares += load_row(search.other_squares, index) if has_others else squares
+        if has_others:
+            squares += load_row(search.other_squares, index)
         following = load_row(keys, index + 1)
         gain = where((key | tag_mask) < following, squares / (left * (weight - left)), NO_SPLIT)
         best, best_key = maximum(gain, best), where(best < gain, key, best_key)
@@ -133,19 +136,24 @@ def best_of_lanes(
     best = where(load(_LANE_NUMBERS, 0) < width, best, NO_SPLIT)
     top = largest(best)
     winner = first_lane(best == top)
+    if not has_others and top > 0:  # the second class's imbalance mirrors the first's
+        top += top
     return top, start + winner, int(lane(best_key, winner)) >> search.tag_bits
 
 
 @step
 def _sum_other_squares(search: Search, count: int, n_present: int, weight: np.float32) -> None:
-    for other in range(1, n_present):
-        terms, imbalance = _class_terms(search, other, weight), filled(np.float32(0))
+    """Two classes at a time, which share the work of reading a row."""
+    for other in range(1, n_present, 2):
+        first = _class_terms(search, other, weight)
+        second = _class_terms(search, other + 1, weight) if other + 1 < n_present else _NO_CLASS
+        a = b = filled(np.float32(0))
         for index in range(count - 1):
-            imbalance += _imbalance(load_row(search.keys, index), terms)
-            squares = imbalance * imbalance
-            if other > 1:
-                squares += load_row(search.other_squares, index)
-            store_row(search.other_squares, index, squares)
+            key = load_row(search.keys, index)
+            a += _imbalance(search, key, first)
+            b += _imbalance(search, key, second)
+            squares = load_row(search.other_squares, index) if other > 1 else filled(np.float32(0))
+            store_row(search.other_squares, index, squares + a * a + b * b)
 
 
 @step
@@ -157,11 +165,11 @@ def _weights(key: Vector) -> Vector:
 def _class_terms(search: Search, which: int, weight: np.float32) -> _ClassTerms:
     label = search.present[which]
     class_weight = np.float32(search.class_weights[label])
-    mask = (1 << search.tag_bits) - HEAVIEST
-    return _ClassTerms(mask, label << WEIGHT_BITS, weight - class_weight, -class_weight)
+    return _ClassTerms(label << WEIGHT_BITS, weight - class_weight, -class_weight)
 
 
 @step
-def _imbalance(key: Vector, terms: _ClassTerms) -> Vector:
+def _imbalance(search: Search, key: Vector, terms: _ClassTerms) -> Vector:
     """What a row adds to a class's N L - T n."""
-    return _weights(key) * where((key & terms.mask) == terms.tag, terms.member, terms.other)
+    label = key & (1 << search.tag_bits) - HEAVIEST
+    return _weights(key) * where(label == terms.tag, terms.member, terms.other)

@@ -7,7 +7,6 @@ import numpy as np
 from fsrank.arrays import Floats, Integers
 from fsrank.compiled import kernel
 from fsrank.forest.growing import LEAF, Cases, ForestSettings, Trees, grow
-from fsrank.forest.ranks import Ranked
 
 
 @dataclass(frozen=True)
@@ -40,11 +39,10 @@ class Forest:
 
 
 def fit_forest(
-    ranked: Ranked, y: Integers, settings: ForestSettings, rng: np.random.Generator
+    cases: Cases, values: Floats, settings: ForestSettings, rng: np.random.Generator
 ) -> Forest:
-    batches: list[Trees] = grow(
-        Cases(ranked.ranks, y, np.arange(len(y))), settings, rng, lambda trees, _state: trees
-    )
+    """`values` are those that the ranks stand for."""
+    batches: list[Trees] = grow(cases, settings, rng, lambda trees, _state: trees)
     n_nodes = sum(len(batch.nodes) for batch in batches)
     forest = Forest(
         np.empty(settings.trees, np.int32),
@@ -55,7 +53,7 @@ def fit_forest(
     tree = node = 0
     for batch in batches:
         forest.roots[tree : tree + len(batch.draws)] = batch.roots[:-1] + node
-        _copy_nodes(batch, ranked.values, node, forest.feature, forest.threshold, forest.child)
+        _copy_nodes(batch, values, node, forest.feature, forest.threshold, forest.child)
         tree, node = tree + len(batch.draws), node + len(batch.nodes)
     return forest
 

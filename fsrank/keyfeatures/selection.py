@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank.arrays import Integers
-from fsrank.forest.growing import Cases
 from fsrank.keyfeatures.settings import CLASSIFIERS, Settings
 from fsrank.keyfeatures.wrapper import Wrapped, wrap
 from fsrank.selectors.boruta import BorutaSettings, Verdict, run_boruta
@@ -26,8 +25,7 @@ class Selection:
 def select(training: Training, settings: Settings) -> Selection:
     """Where Boruta keeps few features or none, the most important others fill the list."""
     boruta = BorutaSettings(iterations=3000) if settings.paper_budget else BorutaSettings()
-    cases = Cases(training.ranked().ranks, training.y, training.groups)
-    verdict = run_boruta(cases, boruta, training.rng("boruta"))
+    verdict = run_boruta(training.cases(), boruta, training.rng("boruta"))
     count = np.clip(verdict.confirmed.sum(), FEWEST_CANDIDATES, MOST_CANDIDATES)
     candidates = best_features(verdict.scores(), int(count), training)
     wrapped = {name: wrap(training, candidates, name, settings) for name in CLASSIFIERS}

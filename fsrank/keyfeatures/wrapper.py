@@ -1,5 +1,6 @@
 """Cut a ranked list of candidates down to the few that a classifier needs (Jung and Park)."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from fsrank.classifiers.registry import CLASSIFIERS
 from fsrank.evaluation.estimate import effective_subjects
 from fsrank.evaluation.folds import Split, pooled, repeated_splits
 from fsrank.evaluation.metrics import balanced_accuracy
-from fsrank.forest.growing import Cases, ForestSettings
+from fsrank.forest.growing import ForestSettings
 from fsrank.forest.permutation import permutation_importance
 from fsrank.keyfeatures.settings import Settings
 from fsrank.threads import parallel_map
@@ -102,5 +103,5 @@ def _fewest_that_suffice(curves: Floats, target: float, threshold: float) -> int
 
 
 def _importances(training: Training, rng: np.random.Generator) -> Floats:
-    cases = Cases(training.ranked().ranks, training.y, training.groups)
-    return permutation_importance(cases, ForestSettings(500, int(cases.ranks.shape[1] ** 0.5)), rng)
+    settings = ForestSettings(trees=500, candidates=math.isqrt(training.X.shape[1]))
+    return permutation_importance(training.cases(), settings, rng)

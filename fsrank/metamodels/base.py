@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsrank.arrays import Floats, Integers, Mask
+from fsrank.characterisation.columns import filled
 from fsrank.characterisation.paper import PAPER_NAMES
 from fsrank.evaluation.protocols import Pair, Protocol
 from fsrank.metamodels.knowledge import KnowledgeBase
+from fsrank.numerics import centred_ranks
 
 Weights = dict[str, NDArray[Any]]
 """All that a fitted metamodel is: named arrays."""
@@ -74,19 +76,12 @@ def pair_parts(pairs: Sequence[Pair]) -> Floats:
 
 def ranks(scores: Floats) -> Floats:
     """Along the last axis, from 0 for the lowest to 1 for the highest. Ties share their mean."""
-    # Ties are broken one way and then the other, which averages them.
-    forwards, backwards = (
-        each.argsort(axis=-1, kind="stable").argsort(axis=-1)
-        for each in (scores, scores[..., ::-1])
-    )
-    return (forwards + backwards[..., ::-1]) / (2 * (scores.shape[-1] - 1))
+    return centred_ranks(scores) + 0.5
 
 
 def fit_scaling(metafeatures: Floats) -> Weights:
     """Median and quartiles, since some metafeatures explode on centred data."""
-    present = np.where(np.isnan(metafeatures).all(axis=0), 0.0, metafeatures)
-    if np.isnan(present).any():
-        present = np.where(np.isnan(present), np.nanmedian(present, axis=0), present)
+    present = filled(metafeatures)
     low, centre, high = np.quantile(present, [0.25, 0.5, 0.75], axis=0)
     spread = np.where(high > low, (high - low) / 1.35, present.std(axis=0))
     return {"centre": centre, "spread": np.where(spread > 0, spread, np.inf)}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
-from fsrank.metamodels.base import ranks
+from fsrank.numerics import centred_ranks
 
 
 def best_first(predicted: Floats) -> Integers:
@@ -13,7 +13,7 @@ def best_first(predicted: Floats) -> Integers:
 def spearman(predicted: Floats, scores: Floats) -> Floats:
     """NaN where all true scores tie, as no order is then right; 0 where all predictions do."""
     # Scores that differ only by the rounding of a mean are ties.
-    guessed, true = ranks(predicted) - 0.5, ranks(scores.round(9)) - 0.5
+    guessed, true = centred_ranks(predicted), centred_ranks(scores.round(9))
     guessed_norm, true_norm = np.linalg.norm(guessed, axis=-1), np.linalg.norm(true, axis=-1)
     norms = np.where(guessed_norm > 0, guessed_norm, 1) * np.where(true_norm > 0, true_norm, np.nan)
     return np.sum(guessed * true, axis=-1) / norms

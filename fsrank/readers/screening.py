@@ -6,6 +6,7 @@ import numpy as np
 
 from fsrank.arrays import Floats, Integers, Texts
 from fsrank.errors import listing
+from fsrank.numerics import centred_ranks
 from fsrank.readers.labels import Fields, tidied
 
 # A column is named if chance would rarely give its link, and the link is strong enough to matter.
@@ -69,9 +70,7 @@ def _chi_square(codes: Integers, classes: Integers) -> tuple[float, int, float]:
 
 
 def _kruskal_wallis(numbers: Floats, classes: Integers) -> tuple[float, int, float]:
-    _, level, ties = np.unique(numbers, return_inverse=True, return_counts=True)
-    ranks = (np.cumsum(ties) - (ties - 1) / 2)[level]
-    ranks -= ranks.mean()
+    ranks = centred_ranks(numbers)
     between = (np.bincount(classes, ranks) ** 2 / np.bincount(classes)).sum()
     explained = float(between / max(ranks @ ranks, 1e-12))
     return (len(numbers) - 1) * explained, int(classes.max()), explained**0.5

@@ -81,8 +81,7 @@ class Verdict:
 
 
 def boruta(training: Training, _count: int) -> Floats:
-    cases = Cases(training.ranked().ranks, training.y, training.groups)
-    return run_boruta(cases, BorutaSettings(), training.rng("boruta")).scores()
+    return run_boruta(training.cases(), BorutaSettings(), training.rng("boruta")).scores()
 
 
 def run_boruta(cases: Cases, settings: BorutaSettings, rng: np.random.Generator) -> Verdict:

@@ -1,11 +1,11 @@
 """The chi-squared statistic of a feature's class totals, as scikit-learn computes it."""
 
 from fsrank.arrays import Floats
-from fsrank.selectors.ranking import ratio
+from fsrank.selectors.ranking import score_ratio
 from fsrank.training import Training
 
 
 def chi2(training: Training, _count: int) -> Floats:
     # A class's (observed - expected)^2 / expected is its size times (its mean - mean)^2 / mean.
     mean = training.class_sizes().astype(float) @ training.moments().means / len(training.y)
-    return ratio(training.scatter()[0], mean)
+    return score_ratio(training.scatter()[0], mean)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsrank.arrays import Floats, Integers, Mask
+from fsrank.classifiers.lane_algebra import squared_length
 from fsrank.compiled import kernel, step
 from fsrank.training import Training
 
@@ -74,7 +75,7 @@ def walk_path(net: Net, shares: Floats, count: int, scores: Floats) -> None:
             _measure_pulls(net)
             solved, n_working = n_working, _admit(net, n_working, penalty * (1 + _TOLERANCE))
         for feature in net.working[:n_working]:
-            length = _length(net.weights[feature])
+            length = np.sqrt(squared_length(net.weights[feature]))
             if length > 0 and scores[feature] == 0:
                 scores[feature] = len(shares) - index + length / (1 + length)
                 n_entered += 1
@@ -130,12 +131,10 @@ def _descend(net: Net, n_working: int, penalty: float) -> None:
                 for sample in range(n_samples):
                     pull += values[sample] * errors[sample]
                 free[label] = weights[label] + pull / n_samples
-            kept = max(1 - penalty / (_length(free) + 1e-30), 0) / (1 + penalty)
+            kept = max(1 - penalty / (np.sqrt(squared_length(free)) + 1e-30), 0) / (1 + penalty)
             for label in range(n_classes):
-                change, errors = (
-                    np.float32(kept * free[label]) - weights[label],
-                    net.residuals[label],
-                )
+                errors = net.residuals[label]
+                change = np.float32(kept * free[label]) - weights[label]
                 if change != 0:
                     weights[label] += change
                     largest_change = max(largest_change, abs(change))
@@ -143,11 +142,3 @@ def _descend(net: Net, n_working: int, penalty: float) -> None:
                         errors[sample] -= change * values[sample]
         if largest_change < _TOLERANCE * penalty:
             return
-
-
-@step
-def _length(values: Floats) -> float:
-    squared = 0.0
-    for value in values:
-        squared += value * value
-    return np.sqrt(squared)

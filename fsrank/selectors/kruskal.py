@@ -1,10 +1,10 @@
 """The Kruskal-Wallis statistic, corrected for ties."""
 
 from fsrank.arrays import Floats
-from fsrank.selectors.ranking import ratio
+from fsrank.selectors.ranking import score_ratio
 from fsrank.training import Training
 
 
 def kruskal(training: Training, _count: int) -> Floats:
     between, within = training.average_ranks().scatter()
-    return (len(training.y) - 1) * ratio(between, between + within)
+    return (len(training.y) - 1) * score_ratio(between, between + within)

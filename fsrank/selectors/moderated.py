@@ -6,7 +6,7 @@ Each feature's variance is shrunk towards what the other features show.
 import numpy as np
 
 from fsrank.arrays import Floats
-from fsrank.selectors.ranking import ratio
+from fsrank.selectors.ranking import score_ratio
 from fsrank.training import Training
 
 
@@ -16,7 +16,7 @@ def moderated(training: Training, _count: int) -> Floats:
     # Variances are comparable between features only on the scale that they had before scaling.
     squared_units = np.nan_to_num(np.square(training.units), posinf=0)
     between, within = (squares * squared_units for squares in training.scatter())
-    return ratio(between / (n_classes - 1), _moderated_variances(within / freedom, freedom))
+    return score_ratio(between / (n_classes - 1), _moderated_variances(within / freedom, freedom))
 
 
 def _moderated_variances(variances: Floats, freedom: int) -> Floats:

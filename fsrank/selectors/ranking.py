@@ -15,10 +15,13 @@ def best_features(scores: Floats, count: int, training: Training) -> Integers:
     """The `count` best features, best first. Ties fall at random, not by column number."""
     count = min(count, len(scores))
     contenders = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    contenders = training.rng("ties").permutation(contenders)
-    return contenders[np.argsort(-scores[contenders], kind="stable")[:count]]
+    best = contenders[np.argsort(-scores[contenders])]
+    if (scores[best[1:]] == scores[best[:-1]]).any():
+        contenders = training.rng("ties").permutation(contenders)
+        best = contenders[np.argsort(-scores[contenders], kind="stable")]
+    return best[:count]
 
 
-def ratio(numerator: Floats, denominator: Floats) -> Floats:
+def score_ratio(numerator: Floats, denominator: Floats) -> Floats:
     """Zero over zero is zero, and more than zero over zero outranks every other ratio."""
     return numerator / np.maximum(denominator, 1e-30)

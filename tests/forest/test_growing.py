@@ -6,12 +6,12 @@ from sklearn.ensemble import RandomForestClassifier
 from fsrank.forest.gini import gini_importance
 from fsrank.forest.growing import LEAF, Cases, ForestSettings, grow
 from fsrank.forest.permutation import permutation_importance
-from fsrank.forest.ranks import rank_columns
+from fsrank.forest.ranks import rank_columns, values_by_rank
 from fsrank.forest.voting import fit_forest
 
 
 def cases_of(X, y, groups=None):
-    return Cases(rank_columns(X).ranks, y, np.arange(len(y)) if groups is None else groups)
+    return Cases(rank_columns(X), y, np.arange(len(y)) if groups is None else groups)
 
 
 def trees_of(cases, settings, seed=0):
@@ -141,9 +141,9 @@ def test_replicates_of_a_subject_do_not_vouch_for_noise():
 
 def test_votes_match_scikit_learn():
     X, y = labelled(500, 12, 3)
-    forest = fit_forest(
-        rank_columns(X[:300]), y[:300], ForestSettings(500, 3), np.random.default_rng(0)
-    )
+    cases = cases_of(X[:300], y[:300])
+    values = values_by_rank(X[:300], cases.ranks)
+    forest = fit_forest(cases, values, ForestSettings(500, 3), np.random.default_rng(0))
     theirs = RandomForestClassifier(500, max_features=3, random_state=0).fit(X[:300], y[:300])
     assert np.abs(forest.votes(X[300:], 3) - theirs.predict_proba(X[300:])).mean() < 0.02
 
