@@ -18,6 +18,8 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 LANES = 32
+HALF = LANES // 2
+"""As many single-precision lanes as fit the widest registers."""
 _CACHE_LINE = 64
 _FAST = ("contract", "nnan", "nsz")
 
@@ -42,16 +44,16 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
 
 
 class VectorType(types.Type):
-    def __init__(self, dtype: types.Type) -> None:
-        self.dtype = dtype
-        super().__init__(f"Vector({dtype})")
+    def __init__(self, dtype: types.Type, lanes: int) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(f"Vector({dtype}, {lanes})")
 
 
 @register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: VectorType) -> None:
         lane = manager.lookup(vector.dtype).get_value_type()
-        super().__init__(manager, vector, ir.VectorType(lane, LANES))
+        super().__init__(manager, vector, ir.VectorType(lane, vector.lanes))
 
 
 def _spread(context: Any, builder: Any, value: Any, given: Any, vector: VectorType) -> Any:
@@ -60,7 +62,7 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, vector: VectorTy
     blank = ir.Constant(context.get_value_type(vector), ir.Undefined)
     scalar = context.cast(builder, value, given, vector.dtype)
     first = builder.insert_element(blank, scalar, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, blank, ir.VectorType(ir.IntType(32), LANES)(None))
+    return builder.shuffle_vector(first, blank, ir.VectorType(ir.IntType(32), vector.lanes)(None))
 
 
 def _common_type(*operands: Any) -> VectorType | None:
@@ -73,7 +75,7 @@ def _define(functions: list[Any], emit: Callable[..., Any], gives_mask: bool = F
 
     def typer(left: Any, right: Any) -> VectorType | None:
         vector = _common_type(left, right)
-        return VectorType(types.boolean) if vector and gives_mask else vector
+        return VectorType(types.boolean, vector.lanes) if vector and gives_mask else vector
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = _common_type(*signature.args)
@@ -148,11 +150,11 @@ def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.gep(array.data, [builder.mul(row, row.type(LANES))])
 
 
-def _access(locate: Callable[..., Any]) -> tuple[Any, Any]:
+def _access(locate: Callable[..., Any], lanes: int) -> tuple[Any, Any]:
     """A load and a store for C-ordered arrays, at the element that `locate` finds."""
 
     def address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector = context.get_value_type(VectorType(signature.args[0].dtype))
+        vector = context.get_value_type(VectorType(signature.args[0].dtype, lanes))
         return builder.bitcast(locate(context, builder, signature, values), vector.as_pointer())
 
     def emit_load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -161,40 +163,44 @@ def _access(locate: Callable[..., Any]) -> tuple[Any, Any]:
 
     def emit_store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         array, _, given = signature.args
-        value = _spread(context, builder, values[2], given, VectorType(array.dtype))
+        value = _spread(context, builder, values[2], given, VectorType(array.dtype, lanes))
         builder.store(value, address(context, builder, signature, values), align=1)
         return context.get_dummy_value()
 
     def load(_typing: Any, array: Any, index: Any) -> Any:
-        return (VectorType(array.dtype)(array, index), emit_load) if array.layout == "C" else None
+        vector = VectorType(array.dtype, lanes)
+        return (vector(array, index), emit_load) if array.layout == "C" else None
 
     def store(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
-        fits = array.layout == "C" and _common_type(vector, VectorType(array.dtype))
+        fits = array.layout == "C" and _common_type(vector, VectorType(array.dtype, lanes))
         return (types.none(array, index, vector), emit_store) if fits else None
 
     return intrinsic(load), intrinsic(store)
 
 
 # load(array, index) and store(array, index, vector) reach the elements from `index` on.
-load, store = _access(_element)
+load, store = _access(_element, LANES)
 # The same for an array that is one vector wide, whose rows are found without multiplying.
-load_row, store_row = _access(_row)
+load_row, store_row = _access(_row, LANES)
+# The same again for half a row, of an array that starts at that half.
+load_half, store_half = _access(_row, HALF)
 
 
-@intrinsic
-def filled(_typing: Any, scalar: Any) -> Any:
-    """A vector with `scalar` in every lane."""
-
+def _filling(lanes: int) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _spread(context, builder, values[0], scalar, signature.return_type)
+        return _spread(context, builder, values[0], signature.args[0], signature.return_type)
 
-    return VectorType(scalar)(scalar), emit
+    return intrinsic(lambda _typing, scalar: (VectorType(scalar, lanes)(scalar), emit))
+
+
+# A vector, or half of one, with a scalar in every lane.
+filled, filled_half = _filling(LANES), _filling(HALF)
 
 
 @intrinsic
 def where(_typing: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     """As `numpy.where`. Between two scalars, it gives a vector of the first one's type."""
-    vector = _common_type(chosen, otherwise) or VectorType(chosen)
+    vector = _common_type(chosen, otherwise) or VectorType(chosen, mask.lanes)
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         pairs = zip(values[1:], (chosen, otherwise), strict=True)
@@ -208,7 +214,7 @@ def to_float32(_typing: Any, unsigned: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.uitofp(values[0], context.get_value_type(signature.return_type))
 
-    return VectorType(types.float32)(unsigned), emit
+    return VectorType(types.float32, unsigned.lanes)(unsigned), emit
 
 
 @intrinsic
@@ -217,7 +223,7 @@ def magnitude(_typing: Any, vector: Any) -> Any:
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         signature = ir.FunctionType(values[0].type, [values[0].type])
-        name = f"llvm.fabs.v{LANES}f{vector.dtype.bitwidth}"
+        name = f"llvm.fabs.v{vector.lanes}f{vector.dtype.bitwidth}"
         return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
 
     return vector(vector), emit
@@ -236,7 +242,7 @@ def first_lane(_typing: Any, mask: Any) -> Any:
     """The number of the first lane that is true."""
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        bits = builder.bitcast(values[0], ir.IntType(LANES))
+        bits = builder.bitcast(values[0], ir.IntType(mask.lanes))
         return builder.zext(builder.cttz(bits, ir.IntType(1)(0)), ir.IntType(64))
 
     return types.int64(mask), emit
@@ -246,7 +252,7 @@ def _reduction(combine: Callable[..., Any]) -> Any:
     """Fold the lanes in halves. The order is fixed, so every processor rounds alike."""
 
     def emit(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector, width = values[0], LANES
+        vector, width = values[0], signature.args[0].lanes
         while width > 1:
             width //= 2
             indices = ir.VectorType(ir.IntType(32), width)

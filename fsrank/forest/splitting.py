@@ -13,16 +13,18 @@ from fsrank.arrays import Floats, Integers
 from fsrank.compiled import step
 from fsrank.forest.sorting import new_keys, sort_lanes
 from fsrank.lanes import (
+    HALF,
     LANES,
     Vector,
     aligned_zeros,
-    filled,
+    filled_half,
     first_lane,
     lane,
     largest,
     load,
-    load_row,
+    load_half,
     maximum,
+    store_half,
     store_row,
     to_float32,
     where,
@@ -102,58 +104,73 @@ def tally(search: Search, rows: Integers) -> tuple[int, np.float32, np.float32]:
 def best_of_lanes(
     search: Search, rows: Integers, start: int, width: int, n_present: int, weight: np.float32
 ) -> tuple[np.float32, int, int]:
-    """Search `width` columns from `start`: the gain, the column, and the left side's last rank.
+    """Search `width` columns from `start`: the gain, the column, and the left side's last rank."""
+    for index in range(len(rows)):
+        ranks = load(search.columns, (rows[index] >> SAMPLE_SHIFT, start))
+        store_row(search.keys, index, ranks | (rows[index] & TAG))
+    sort_lanes(search.keys, len(rows))
+
+    top, column, low = NO_SPLIT, 0, 0
+    for first in range(0, min(width, LANES), HALF):
+        keys = search.keys[0, first:]
+        by_lane, last_keys = _scan(search, keys, len(rows), n_present, weight)
+        gains = where(load_half(_LANE_NUMBERS, 0) < width - first, by_lane, NO_SPLIT)
+        gain = largest(gains)
+        if gain > top:
+            winner = first_lane(gains == gain)
+            top, column, low = gain, first + winner, int(lane(last_keys, winner))
+    if n_present == 2 and top > 0:  # the second class's imbalance mirrors the first's
+        top += top
+    return top, start + column, low >> search.tag_bits
+
+
+@step
+def _scan(
+    search: Search, keys: Integers, count: int, n_present: int, weight: np.float32
+) -> tuple[Vector, Vector]:
+    """For half the lanes of sorted keys: the best gain, and the last key on its left.
 
     With N the node's weight, T a class's, and n and L the same on the left of a split, the gain
     is the sum over classes of (N L - T n)^2 / (n (N - n)). That is N times the drop in weighted
     Gini impurity, and the imbalance N L - T n is a running sum of whole numbers.
     """
-    keys, count = search.keys, len(rows)
-    for index in range(count):
-        ranks = load(search.columns, (rows[index] >> SAMPLE_SHIFT, start))
-        store_row(keys, index, ranks | (rows[index] & TAG))
-    sort_lanes(keys, count)
-
     has_others = n_present > 2
     if has_others:
-        _sum_other_squares(search, count, n_present, weight)
-
+        _sum_other_squares(search, keys, count, n_present, weight)
     tag_mask = (1 << search.tag_bits) - 1
-    left, imbalance, best = filled(np.float32(0)), filled(np.float32(0)), filled(NO_SPLIT)
-    first_class = _class_terms(search, 0, weight)
-    key = best_key = load_row(keys, 0)
+    left = imbalance = filled_half(np.float32(0))
+    best, first_class = filled_half(NO_SPLIT), _class_terms(search, 0, weight)
+    key = best_key = load_half(keys, 0)
     for index in range(count - 1):
         left += _weights(key)
         imbalance += _imbalance(search, key, first_class)
         squares = imbalance * imbalance
         if has_others:
-            squares += load_row(search.other_squares, index)
-        following = load_row(keys, index + 1)
+            squares += load_half(search.other_squares, index)
+        following = load_half(keys, index + 1)
         gain = where((key | tag_mask) < following, squares / (left * (weight - left)), NO_SPLIT)
         best, best_key = maximum(gain, best), where(best < gain, key, best_key)
         key = following
-
-    best = where(load(_LANE_NUMBERS, 0) < width, best, NO_SPLIT)
-    top = largest(best)
-    winner = first_lane(best == top)
-    if not has_others and top > 0:  # the second class's imbalance mirrors the first's
-        top += top
-    return top, start + winner, int(lane(best_key, winner)) >> search.tag_bits
+    return best, best_key
 
 
 @step
-def _sum_other_squares(search: Search, count: int, n_present: int, weight: np.float32) -> None:
-    """Two classes at a time, which share the work of reading a row."""
-    for other in range(1, n_present, 2):
+def _sum_other_squares(
+    search: Search, keys: Integers, count: int, n_present: int, weight: np.float32
+) -> None:
+    """Three classes at a time, which share the work of reading a row."""
+    for other in range(1, n_present, 3):
         first = _class_terms(search, other, weight)
         second = _class_terms(search, other + 1, weight) if other + 1 < n_present else _NO_CLASS
-        a = b = filled(np.float32(0))
+        third = _class_terms(search, other + 2, weight) if other + 2 < n_present else _NO_CLASS
+        a = b = c = zeros = filled_half(np.float32(0))
         for index in range(count - 1):
-            key = load_row(search.keys, index)
+            key = load_half(keys, index)
             a += _imbalance(search, key, first)
             b += _imbalance(search, key, second)
-            squares = load_row(search.other_squares, index) if other > 1 else filled(np.float32(0))
-            store_row(search.other_squares, index, squares + a * a + b * b)
+            c += _imbalance(search, key, third)
+            squares = load_half(search.other_squares, index) if other > 1 else zeros
+            store_half(search.other_squares, index, squares + a * a + b * b + c * c)
 
 
 @step
