@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import caching, event
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,6 +34,11 @@ def step(function: Function) -> Function:
     """A part of a kernel, inlined there. It may not allocate, and so counts no references."""
     options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
     return cast(Function, _jit(fastmath=_REORDER, **options)(function))
+
+
+def allocator(function: Function) -> Function:
+    """Makes arrays, for Python or a kernel. In a kernel, that holds up no other thread."""
+    return cast(Function, register_jitable(no_cfunc_wrapper=True)(function))
 
 
 def _cached(function: Function, **options: Any) -> Function:

@@ -5,7 +5,6 @@ scalar code elsewhere. Kernels use them because their loops are too short for th
 vectorising to pay. Nothing here checks bounds, so arrays are `padded` to whole vectors.
 """
 
-import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 LANES = 32
@@ -32,15 +31,18 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     return extending.intrinsic(definition)
 
 
+@register_jitable
 def padded(length: int) -> int:
     """The next multiple of the lane count."""
     return -(-length // LANES) * LANES
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+@register_jitable
+def aligned_zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
     """Zeros that start on a cache line: a vector that straddles two costs twice as much."""
-    raw = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + _CACHE_LINE, np.uint8)
-    return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _CACHE_LINE)
+    raw = np.zeros(size + _CACHE_LINE, dtype)
+    start = (_CACHE_LINE - np.int64(raw.ctypes.data) % _CACHE_LINE) // raw.itemsize
+    return raw[start : start + size]
 
 
 class VectorType(types.Type):

@@ -45,6 +45,8 @@ def parallel_map(
     A call from inside another one runs serially, so the outermost loop spends the budget. An
     error or Ctrl-C stops every loop, inner ones too, at its next item.
     """
+    if hasattr(_worker, "stop"):
+        return [_unless_stopped(function, item) for item in items]
     with parallel_stream(function, items, threads, progress) as results:
         return list(results)
 

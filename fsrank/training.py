@@ -18,10 +18,14 @@ Statistic = TypeVar("Statistic")
 
 
 class Moments(NamedTuple):
-    """Classes by features. Variances are population figures."""
-
+    # Classes by features. Variances are population figures.
     means: Floats
     variances: Floats
+    # By feature:
+    overall: Floats
+    """The mean of all samples."""
+    between: Floats
+    within: Floats
 
 
 class Axes(NamedTuple):
@@ -88,15 +92,11 @@ class Training:
 
     @_once
     def moments(self) -> Moments:
-        moments = Moments(*np.zeros((2, len(self.class_sizes()), self.X.shape[1])))
-        _class_moments(self.X, self.y, self.class_sizes(), *moments)
-        return moments
+        return _moments(self.X, self.y, self.class_sizes())
 
-    @_once
     def scatter(self) -> tuple[Floats, Floats]:
         """Each feature's sum of squares between classes, and within them."""
-        (means, variances), sizes = self.moments(), self.class_sizes().astype(float)
-        return sizes @ (means - sizes @ means / len(self.y)) ** 2, sizes @ variances
+        return self.moments().between, self.moments().within
 
     @_once
     def standardiser(self) -> Scaling:
@@ -126,18 +126,25 @@ class Training:
 
 
 @kernel
-def _class_moments(
-    X: Floats, y: Integers, sizes: Integers, means: Floats, variances: Floats
-) -> None:
-    for sample in range(len(X)):
+def _moments(X: Floats, y: Integers, sizes: Integers) -> Moments:
+    n_samples, n_features = X.shape
+    means, variances = np.zeros((len(sizes), n_features)), np.zeros((len(sizes), n_features))
+    overall, between, within = np.zeros(n_features), np.zeros(n_features), np.zeros(n_features)
+    for sample in range(n_samples):
         values, sums = X[sample], means[y[sample]]
-        for feature in range(len(values)):
+        for feature in range(n_features):
             sums[feature] += values[feature]
     for label in range(len(sizes)):
-        for feature in range(X.shape[1]):
+        for feature in range(n_features):
+            overall[feature] += means[label, feature] / n_samples
             means[label, feature] /= sizes[label]
-    for sample in range(len(X)):
+    for sample in range(n_samples):
         values, centre, squares = X[sample], means[y[sample]], variances[y[sample]]
         share = 1 / sizes[y[sample]]
-        for feature in range(len(values)):
+        for feature in range(n_features):
             squares[feature] += share * (values[feature] - centre[feature]) ** 2
+    for label in range(len(sizes)):
+        for feature in range(n_features):
+            between[feature] += sizes[label] * (means[label, feature] - overall[feature]) ** 2
+            within[feature] += sizes[label] * variances[label, feature]
+    return Moments(means, variances, overall, between, within)

@@ -30,7 +30,7 @@ def centroids(training: Training, sizes: Integers) -> LinearModel:
     n_samples = len(training.y)
     within = np.sqrt(training.scatter()[1] / max(n_samples - len(class_sizes), 1))
     spreads = _Spreads(
-        overall=class_sizes @ means / n_samples,
+        overall=training.moments().overall,
         within=within,
         medians=np.array([median(within[:size]) for size in sizes]),
         error_factors=np.sqrt(np.maximum(1 / class_sizes - 1 / n_samples, 1e-12)),

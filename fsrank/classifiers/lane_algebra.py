@@ -7,8 +7,13 @@ memory straight through.
 import numpy as np
 
 from fsrank.arrays import Floats
-from fsrank.compiled import step
-from fsrank.lanes import LANES, filled, load, load_row, store, store_row, total
+from fsrank.compiled import allocator, step
+from fsrank.lanes import LANES, aligned_zeros, filled, load, load_row, store, store_row, total
+
+
+@allocator
+def new_matrix(n_rows: int, n_columns: int) -> Floats:
+    return aligned_zeros(n_rows * n_columns, np.float32).reshape(-1, n_rows, LANES)
 
 
 @step

@@ -11,7 +11,7 @@ import numpy as np
 
 from fsrank.arrays import Integers
 from fsrank.classifiers.model import LinearModel, fit_sizes
-from fsrank.classifiers.path_solver import Losses, solve_path
+from fsrank.classifiers.path_solver import solve_path
 from fsrank.training import Training
 
 _OPPOSITE_HALVES = np.array([-0.5, 0.5], np.float32)
@@ -32,8 +32,8 @@ def _one_against_rest(
     n_classes = len(training.class_sizes())
     targets = np.arange(1 if n_classes == 2 else 0, n_classes)
     signs = 2.0 * (training.y == targets[:, None]) - 1
-    losses = Losses(signs, training.sample_weights(), is_logistic)
-    weights, intercepts = solve_path(training.X, math.sqrt(cost), losses, sizes)
+    scale, costs = np.float32(math.sqrt(cost)), training.sample_weights()
+    weights, intercepts = solve_path(training.X, scale, signs, costs, sizes, is_logistic)
     if n_classes == 2:  # one problem gives both classes their scores
         return LinearModel(weights * _OPPOSITE_HALVES[:, None], intercepts * _OPPOSITE_HALVES)
     return LinearModel(weights, intercepts)

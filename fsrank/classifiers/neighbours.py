@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
+from fsrank.classifiers.lane_algebra import squared_length
 from fsrank.classifiers.model import scores_from_votes
 from fsrank.compiled import kernel
 from fsrank.training import Training
@@ -21,11 +22,9 @@ class Neighbours:
 
     def scores(self, X: Floats) -> Floats:
         votes = np.zeros((len(self.sizes), len(X), len(self.class_weights)))
-        nearest = np.empty(min(NEIGHBOURS, len(self.X)), np.float32)
+        X = np.ascontiguousarray(X)
         for by_sample, size in zip(votes, self.sizes, strict=True):
-            new, known = X[:, :size], self.X[:, :size]
-            new_norms, norms = (np.einsum("ij,ij->i", each, each) for each in (new, known))
-            _vote(new @ known.T, new_norms, norms, self.y, nearest, by_sample)
+            _vote(X[:, :size] @ self.X[:, :size].T, X, self.X, size, self.y, by_sample)
         return scores_from_votes(votes * self.class_weights)
 
 
@@ -35,14 +34,17 @@ def knn(training: Training, sizes: Integers) -> Neighbours:
 
 @kernel
 def _vote(
-    products: Floats, new_norms: Floats, norms: Floats, y: Integers, nearest: Floats, votes: Floats
+    products: Floats, new: Floats, known: Floats, size: int, y: Integers, votes: Floats
 ) -> None:
     """Samples as near as the last neighbour vote too, so that their order cannot matter."""
+    nearest, norms = np.zeros(min(NEIGHBOURS, len(y)), np.float32), np.zeros(len(y), np.float32)
+    for other in range(len(y)):
+        norms[other] = squared_length(known[other, :size])
     last = len(nearest) - 1
     for sample in range(len(products)):
-        squared = products[sample]
+        squared, norm = products[sample], np.float32(squared_length(new[sample, :size]))
         for other in range(len(y)):
-            squared[other] = new_norms[sample] + norms[other] - (squared[other] + squared[other])
+            squared[other] = norm + norms[other] - (squared[other] + squared[other])
         for place in range(len(nearest)):
             nearest[place] = np.inf
         reach = nearest[last]

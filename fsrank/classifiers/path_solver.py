@@ -9,8 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
-from fsrank.classifiers.lane_algebra import add_multiple, add_symmetric, combine_rows, dot
-from fsrank.compiled import kernel, step
+from fsrank.classifiers.lane_algebra import (
+    add_multiple,
+    add_symmetric,
+    combine_rows,
+    dot,
+    new_matrix,
+)
+from fsrank.compiled import allocator, kernel, step
 from fsrank.lanes import (
     LANES,
     Vector,
@@ -21,7 +27,6 @@ from fsrank.lanes import (
     minimum,
     padded,
     store,
-    store_row,
     total,
     where,
 )
@@ -59,54 +64,53 @@ class _State(NamedTuple):
     curvatures: Floats
 
 
-class Losses(NamedTuple):
-    signs: Floats
-    """Problems by samples."""
-    costs: Floats
-    is_logistic: bool
-
-
-def solve_path(X: Floats, scale: float, losses: Losses, sizes: Integers) -> tuple[Floats, Floats]:
-    """Fit `scale * X`. Sizes by problems: the weights of `X`'s own features, and the intercept."""
+@kernel
+def solve_path(
+    X: Floats, scale: np.float32, signs: Floats, costs: Floats, sizes: Integers, is_logistic: bool
+) -> tuple[Floats, Floats]:
+    """Fit `scale * X` to each row of `signs`. Sizes by rows: the weights for X, and intercepts."""
     n_samples, n_features = X.shape
     height, width = padded(n_samples), padded(n_features + 1)
-    by_sample, by_feature, inverse_hessian = (
-        aligned_zeros((columns // LANES, rows, LANES), np.float32)
-        for rows, columns in ((height, width), (width, height), (width, width))
+    objective = _Objective(
+        new_matrix(height, width),
+        new_matrix(width, height),
+        aligned_zeros(height, np.float32),
+        aligned_zeros(height, np.float32),
+        n_samples,
+        is_logistic,
     )
-    signs, costs, *vectors = aligned_zeros((11, max(height, width)), np.float32)
-    objective = _Objective(by_sample, by_feature, signs, costs, n_samples, losses.is_logistic)
-    state = _State(inverse_hessian, *vectors)
-    weights = np.empty((len(sizes), len(losses.signs), n_features), np.float32)
-    intercepts = np.empty(weights.shape[:2], np.float32)
-    _solve_each(X, np.float32(scale), losses, sizes, objective, state, weights, intercepts)
-    return weights, intercepts
-
-
-@kernel
-def _solve_each(
-    X: Floats,
-    scale: np.float32,
-    losses: Losses,
-    sizes: Integers,
-    objective: _Objective,
-    state: _State,
-    weights: Floats,
-    intercepts: Floats,
-) -> None:
+    weights = np.zeros((len(sizes), len(signs), n_features), np.float32)
+    intercepts = np.zeros((len(sizes), len(signs)), np.float32)
     _copy_samples(X, scale, objective)
-    for problem in range(len(losses.signs)):
-        for sample in range(len(X)):
-            objective.signs[sample] = losses.signs[problem, sample]
-            objective.costs[sample] = losses.costs[sample]
-        if problem:
-            _forget(state)
+    for problem in range(len(signs)):
+        for sample in range(n_samples):
+            objective.signs[sample], objective.costs[sample] = signs[problem, sample], costs[sample]
+        state = _new_state(height, width)
         _probe(objective, state, np.float32(0))
         for index in range(len(sizes)):
             _advance(objective, state, sizes[index - 1] + 1 if index else 0, sizes[index] + 1)
             intercepts[index, problem], solution = state.weights[0], weights[index, problem]
             for feature in range(len(solution)):
                 solution[feature] = scale * state.weights[feature + 1]
+    return weights, intercepts
+
+
+@allocator
+def _new_state(height: int, width: int) -> _State:
+    by_feature = aligned_zeros(5 * width, np.float32).reshape(-1, width)
+    by_sample = aligned_zeros(4 * height, np.float32).reshape(-1, height)
+    return _State(
+        new_matrix(width, width),
+        by_feature[0],
+        by_feature[1],
+        by_feature[2],
+        by_feature[3],
+        by_feature[4],
+        by_sample[0],
+        by_sample[1],
+        by_sample[2],
+        by_sample[3],
+    )
 
 
 @step
@@ -116,16 +120,6 @@ def _copy_samples(X: Floats, scale: np.float32, objective: _Objective) -> None:
             value = scale * X[sample, feature - 1] if feature else np.float32(1)
             objective.by_sample[feature // LANES, sample, feature % LANES] = value
             objective.by_feature[sample // LANES, feature, sample % LANES] = value
-
-
-@step
-def _forget(state: _State) -> None:
-    for strip in range(len(state.inverse_hessian)):
-        for row in range(state.inverse_hessian.shape[1]):
-            store_row(state.inverse_hessian[strip], row, 0)
-    for vector in state[1:]:
-        for start in range(0, len(vector), LANES):
-            store(vector, start, 0)
 
 
 @step

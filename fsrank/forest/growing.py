@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsrank.arrays import Integers
-from fsrank.compiled import kernel, step
+from fsrank.compiled import allocator, kernel, step
 from fsrank.forest.random import below, random_state, shuffle
-from fsrank.forest.sorting import pad_keys
+from fsrank.forest.sorting import new_keys, pad_keys
 from fsrank.forest.splitting import (
     HEAVIEST,
     NO_SPLIT,
@@ -23,10 +23,10 @@ from fsrank.forest.splitting import (
     WEIGHT_BITS,
     Search,
     best_of_lanes,
-    new_search,
+    key_format,
     tally,
 )
-from fsrank.lanes import LANES
+from fsrank.lanes import LANES, aligned_zeros
 from fsrank.threads import parallel_map
 
 Summary = TypeVar("Summary")
@@ -80,6 +80,10 @@ class Trees(NamedTuple):
 class _Rule(NamedTuple):
     candidates: int
     as_ranger: bool
+    n_classes: int
+    n_groups: int
+    most_rows: int
+    tag_bits: int
 
 
 class _Layout(NamedTuple):
@@ -97,47 +101,31 @@ def grow(
     summarise: Callable[[Trees, Integers], Summary],
 ) -> list[Summary]:
     """Grow a forest in batches. `summarise` gets each batch, with a random state of its own."""
-    n_batches = min(settings.trees, -(-settings.trees * len(cases.y) // _SAMPLES_A_BATCH))
+    n_samples, n_features = cases.ranks.shape
+    n_classes, group_sizes = int(cases.y.max()) + 1, np.bincount(cases.groups)
+    key, tag_bits = key_format(n_samples, n_classes)
+    rule = _Rule(
+        candidates=min(settings.candidates, n_features),
+        as_ranger=settings.as_ranger,
+        n_classes=n_classes,
+        n_groups=len(group_sizes),
+        most_rows=n_samples + len(group_sizes) * int(group_sizes.max()) // HEAVIEST,
+        tag_bits=tag_bits,
+    )
+    n_batches = min(settings.trees, -(-settings.trees * n_samples // _SAMPLES_A_BATCH))
     batches = [
         ((settings.trees + index) // n_batches, random_state(rng)) for index in range(n_batches)
     ]
 
     def grow_batch(batch: tuple[int, Integers]) -> Summary:
-        return summarise(_grow_trees(cases, settings, *batch), batch[1])
+        return summarise(_grow_trees(cases, rule, key, *batch), batch[1])
 
     return parallel_map(grow_batch, batches, settings.threads)
 
 
-def _grow_trees(cases: Cases, settings: ForestSettings, n_trees: int, state: Integers) -> Trees:
-    n_samples, n_features = cases.ranks.shape
-    candidates = min(settings.candidates, n_features)
-    group_sizes = np.bincount(cases.groups)
-    most_rows = n_samples + len(group_sizes) * int(group_sizes.max()) // HEAVIEST
-    n_columns = n_features + candidates
-    search = new_search(n_samples, n_columns, most_rows, int(cases.y.max()) + 1)
-    layout = _Layout(
-        np.arange(n_columns, dtype=np.uint32),
-        np.empty(most_rows + 1, np.int64),
-        np.empty((2 * n_samples, 2), np.int64),
-    )
-    trees = Trees(
-        np.empty(2 * n_samples * n_trees, NODE),
-        np.zeros(n_trees + 1, np.int64),
-        np.zeros((n_trees, len(group_sizes)), np.uint16),
-    )
-    _grow(cases, _Rule(candidates, settings.as_ranger), state, search, layout, trees)
-    return Trees(trees.nodes[: trees.roots[-1]], trees.roots, trees.draws)
-
-
 @kernel
-def _grow(
-    cases: Cases,
-    rule: _Rule,
-    state: Integers,
-    search: Search,
-    layout: _Layout,
-    trees: Trees,
-) -> None:
+def _grow_trees(cases: Cases, rule: _Rule, key: Any, n_trees: int, state: Integers) -> Trees:
+    search, layout, trees = _allocate(cases, rule, key, n_trees)
     # Shuffling once this many rows have been searched keeps it to a tenth of the time.
     shuffle_after = cases.ranks.size // (4 * ((rule.candidates - 1) // LANES + 1))
     searched = shuffle_after
@@ -161,6 +149,33 @@ def _grow(
                 searched += len(rows)
             index += 1
         trees.roots[tree + 1] = root + n_nodes
+    return Trees(trees.nodes[: trees.roots[-1]], trees.roots, trees.draws)
+
+
+@allocator
+def _allocate(cases: Cases, rule: _Rule, key: Any, n_trees: int) -> tuple[Search, _Layout, Trees]:
+    n_samples, n_columns = len(cases.y), cases.ranks.shape[1] + rule.candidates
+    search = Search(
+        np.zeros((n_samples, n_columns + LANES), key),
+        new_keys(rule.most_rows, key),
+        aligned_zeros(rule.most_rows * LANES, np.float32),
+        np.zeros(rule.n_classes, np.int64),
+        np.zeros(rule.n_classes + 1, np.int64),
+        rule.tag_bits,
+    )
+    layout = _Layout(
+        np.empty(n_columns, np.uint32),
+        np.empty(rule.most_rows + 1, np.int64),
+        np.empty((2 * n_samples, 2), np.int64),
+    )
+    for column in range(n_columns):
+        layout.order[column] = column
+    trees = Trees(
+        np.empty(2 * n_samples * n_trees, NODE),
+        np.zeros(n_trees + 1, np.int64),
+        np.zeros((n_trees, rule.n_groups), np.uint16),
+    )
+    return search, layout, trees
 
 
 @step

@@ -8,14 +8,15 @@ the largest key, which no exchange can move.
 from numpy.typing import DTypeLike
 
 from fsrank.arrays import Integers
-from fsrank.compiled import step
+from fsrank.compiled import allocator, step
 from fsrank.lanes import LANES, Vector, aligned_zeros, load_row, maximum, minimum, store_row
 
 Four = tuple[Vector, Vector, Vector, Vector]
 
 
+@allocator
 def new_keys(most_rows: int, dtype: DTypeLike) -> Integers:
-    return aligned_zeros((max(8, 2 * most_rows), LANES), dtype)
+    return aligned_zeros(max(8, 2 * most_rows) * LANES, dtype).reshape(-1, LANES)
 
 
 @step

@@ -5,18 +5,17 @@ key is a rank with the tag below it, so sorting keys carries class and weight al
 16 bits wherever they fit, and then one instruction handles all 32 lanes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
 from fsrank.compiled import step
-from fsrank.forest.sorting import new_keys, sort_lanes
+from fsrank.forest.sorting import sort_lanes
 from fsrank.lanes import (
     HALF,
     LANES,
     Vector,
-    aligned_zeros,
     filled_half,
     first_lane,
     lane,
@@ -62,17 +61,10 @@ class _ClassTerms(NamedTuple):
 _NO_CLASS = _ClassTerms(0, np.float32(0), np.float32(0))
 
 
-def new_search(n_samples: int, n_columns: int, most_rows: int, n_classes: int) -> Search:
+def key_format(n_samples: int, n_classes: int) -> tuple[np.dtype[Any], int]:
+    """The type of a key, and how many of its bits the tag takes."""
     tag_bits = WEIGHT_BITS + max(n_classes - 1, 1).bit_length()
-    key = np.uint16 if n_samples << tag_bits <= 2**16 else np.uint32
-    return Search(
-        columns=np.zeros((n_samples, n_columns + LANES), key),
-        keys=new_keys(most_rows, key),
-        other_squares=aligned_zeros((most_rows, LANES), np.float32),
-        class_weights=np.zeros(n_classes, np.int64),
-        present=np.zeros(n_classes + 1, np.int64),
-        tag_bits=tag_bits,
-    )
+    return np.dtype(np.uint16 if n_samples << tag_bits <= 2**16 else np.uint32), tag_bits
 
 
 @step

@@ -7,5 +7,4 @@ from fsrank.training import Training
 
 def chi2(training: Training, _count: int) -> Floats:
     # A class's (observed - expected)^2 / expected is its size times (its mean - mean)^2 / mean.
-    mean = training.class_sizes().astype(float) @ training.moments().means / len(training.y)
-    return score_ratio(training.scatter()[0], mean)
+    return score_ratio(training.moments().between, training.moments().overall)

@@ -16,7 +16,7 @@ def relieff(training: Training, _count: int) -> Floats:
     """How much more a feature differs from a sample's near misses than from its near hits."""
     X, y, sizes = training.X, training.y, training.class_sizes()
     n_samples, n_features = X.shape
-    block = aligned_zeros((n_samples + 3, _BLOCK), np.float32)
+    block = aligned_zeros((n_samples + 3) * _BLOCK, np.float32).reshape(-1, _BLOCK)
     distances = np.zeros((n_samples, n_samples + 3), np.float32)
     _add_distances(X, block, distances)
 
