@@ -19,7 +19,7 @@ from fsrank.api.evaluate import evaluate
 from fsrank.api.recommend import recommend
 from fsrank.evaluation.protocols import Protocol
 from fsrank.metamodels.knowledge import Known
-from fsrank.metamodels.training import train
+from fsrank.metamodels.retraining import train
 from fsrank.synthetic import planted
 
 

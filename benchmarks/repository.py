@@ -227,7 +227,7 @@ def on_event(event, arguments):
         clock("jobs.steps", "prepare")
         clock("jobs.description", "metafeatures_and_marks")
         clock("evaluation.engine", "cross_validate")
-        clock("metamodels.training", "train")
+        clock("metamodels.retraining", "train")
         clock("keyfeatures.search", "find_key_features")
 
 sys.addaudithook(on_event)

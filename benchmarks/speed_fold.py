@@ -19,8 +19,9 @@ from timing import print_row, seconds
 
 from fsrank.arrays import Integers
 from fsrank.evaluation.engine import FoldScorer, Methods
-from fsrank.evaluation.folds import Split, prepare_fold, splits
+from fsrank.evaluation.folds import prepare_fold
 from fsrank.evaluation.protocols import PAPER
+from fsrank.evaluation.splits import Split, splits
 from fsrank.preprocessing.kinds import Kind
 from fsrank.problem import Problem, prepare
 from fsrank.selectors.ranking import best_features

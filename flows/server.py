@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from fsrank import durable
 from fsrank.errors import FsrankError
 from fsrank.flows import processes
-from fsrank.store import durable
 
 LOOPBACK = "127.0.0.1"
 

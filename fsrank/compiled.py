@@ -38,13 +38,13 @@ def step(function: Function) -> Function:
 
 def allocator(function: Function) -> Function:
     """Makes arrays, for Python or a kernel. In a kernel, that holds up no other thread."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True)(function))
+    return register_jitable(no_cfunc_wrapper=True)(function)
 
 
 def _cached(function: Function, **options: Any) -> Function:
     # Numba notices a change only in a kernel's own file, so the name covers the files it inlines.
     function.__qualname__ += _inlined_checksum()
-    compiled = _jit(**options)(function)
+    compiled: Any = _jit(**options)(function)
     with suppress(RuntimeError):  # neither the package nor the home folder can hold a cache
         compiled._cache = _QuickCache(function)
     return cast(Function, compiled)

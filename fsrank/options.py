@@ -1,7 +1,9 @@
 """What a user says about a file: on the command line, to `read`, or in a sidecar."""
 
-from dataclasses import dataclass
+import csv
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -19,3 +21,13 @@ class InputOptions:
     def field_names(self) -> list[str]:
         """The columns or rows that are said to describe the samples."""
         return [name for name in (self.label, self.subject, self.batch) if name]
+
+    def stated(self) -> dict[str, Any]:
+        """The options that are set."""
+        return {key: value for key, value in asdict(self).items() if value}
+
+
+def split_names(text: str) -> list[str]:
+    """Split at commas and line ends; a name that holds a comma stands in double quotes."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [name for row in rows for cell in row if (name := cell.strip())]

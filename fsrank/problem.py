@@ -10,6 +10,7 @@ import numpy as np
 from fsrank.arrays import Floats, Integers, Mask, Texts
 from fsrank.dataset import Dataset
 from fsrank.errors import InputError, listing
+from fsrank.grouping import numbered_by_first_appearance, sample_groups
 from fsrank.preprocessing.kinds import Kind, kind_of
 
 SMALLEST_CLASS = 5
@@ -52,7 +53,7 @@ class Problem:
         """A hash of the values, and of how labels and subjects partition the samples."""
         digest = hashlib.sha256(np.ascontiguousarray(self.X, dtype="<f8").data)
         for partition in (self.y, self.groups):
-            digest.update(_numbered_by_first_appearance(partition).astype("<i8").data)
+            digest.update(numbered_by_first_appearance(partition).astype("<i8").data)
         return digest.hexdigest()
 
     def subset(self, rows: Integers) -> "Problem":
@@ -62,7 +63,7 @@ class Problem:
             self,
             X=self.X[rows],
             y=y,
-            groups=_numbered_by_first_appearance(self.groups[rows]),
+            groups=numbered_by_first_appearance(self.groups[rows]),
             classes=[self.classes[label] for label in present],
             samples=[self.samples[row] for row in rows],
             batches=None if self.batches is None else self.batches[rows],
@@ -97,7 +98,7 @@ def prepare(data: Dataset) -> Problem:
     return Problem(
         X=X,
         y=y,
-        groups=_numbered_by_first_appearance(groups[usable]),
+        groups=numbered_by_first_appearance(groups[usable]),
         classes=classes.tolist(),
         samples=[name for name, kept in zip(data.samples, usable, strict=True) if kept],
         features=data.features,
@@ -108,50 +109,6 @@ def prepare(data: Dataset) -> Problem:
         subjects=frozenset([] if data.subjects is None else data.subjects[usable]) - {None},
         notes=(*data.notes, *reasons, *notes),
     )
-
-
-def sample_groups(X: Floats, subjects: Texts | None) -> tuple[Integers, list[str]]:
-    """Number the samples so that those of one subject, and identical ones, share a number."""
-    groups = np.arange(len(X))
-    first_of_subject: dict[object, int] = {}
-    for row, subject in enumerate([] if subjects is None else subjects):
-        if subject is not None:
-            groups[row] = first_of_subject.setdefault(subject, row)
-    copies = _identical_samples(X)
-    for copy, original in copies:
-        groups[groups == groups[copy]] = groups[original]
-    note = f"{len(copies)} sample(s) equal another in every value; no split separates them."
-    return _numbered_by_first_appearance(groups), [note] if copies else []
-
-
-def _identical_samples(X: Floats) -> list[tuple[int, int]]:
-    first_with_values: dict[bytes, int] = {}
-    originals = [
-        first_with_values.setdefault(sample_digest(values), row) for row, values in enumerate(X)
-    ]
-    copies = [(row, original) for row, original in enumerate(originals) if row != original]
-    return copies if copies and not _matches_by_chance(X) else []
-
-
-def sample_digest(values: Floats) -> bytes:
-    """Equal for samples with equal values, whatever the sign of a zero or the bits of a NaN."""
-    plain = np.where(np.isnan(values), np.inf, values + 0.0).astype("<f8", copy=False)
-    return hashlib.sha256(plain.data).digest()
-
-
-def _matches_by_chance(X: Floats) -> bool:
-    """Whether the features take so few values that unrelated samples are bound to be equal."""
-    patterns = 1
-    for column in X.T:
-        patterns *= len(np.unique(column))
-        if patterns > len(X) ** 2:
-            return False
-    return True
-
-
-def _numbered_by_first_appearance(values: Integers) -> Integers:
-    _, first, inverse = np.unique(values, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[inverse]
 
 
 def check_values(data: Dataset) -> None:

@@ -11,9 +11,10 @@ from fsrank.analysis.members import Member, Recipe, fit_members
 from fsrank.analysis.panel import on_panel
 from fsrank.arrays import Floats, Integers
 from fsrank.errors import InputError
-from fsrank.evaluation.folds import Split, no_split, pooled, prepare_fold, repeated_splits, seed_for
-from fsrank.metamodels.recommendation import recommend_pairs
-from fsrank.metamodels.version import ModelVersion
+from fsrank.evaluation.folds import prepare_fold
+from fsrank.evaluation.splits import Split, no_split, pooled, repeated_splits, seed_for
+from fsrank.metamodels.knowledge import KnowledgeBase
+from fsrank.metamodels.recommendation import instant_order
 from fsrank.preprocessing.pipeline import Preprocessor
 from fsrank.problem import Problem
 from fsrank.threads import parallel_map
@@ -43,7 +44,7 @@ _FEWEST_SUBJECTS = 10
 
 @dataclass(frozen=True)
 class EnsembleSettings:
-    knowledge: ModelVersion
+    knowledge: KnowledgeBase
     seed: int = 0
     max_features: int | None = None
     leave_out: tuple[str, ...] = ()
@@ -108,11 +109,8 @@ def fit_ensemble(
 
 def _recommended(problem: Problem, settings: EnsembleSettings) -> tuple[Recipe, ...]:
     """The best pairs of the instant recommendation that differ from the core and each other."""
-    recommendation = recommend_pairs(
-        problem, settings.knowledge, "instant", leave_out=settings.leave_out
-    )
     chosen: list[Recipe] = []
-    for selector, classifier in recommendation.ranking.select("selector", "classifier").rows():
+    for selector, classifier in instant_order(problem, settings.knowledge, settings.leave_out):
         is_new = all((r.selector, r.classifier) != (selector, classifier) for r in _CORE)
         differs = all(r.selector != selector and r.classifier != classifier for r in chosen)
         if is_new and differs and classifier in _STORABLE:

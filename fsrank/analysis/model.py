@@ -1,7 +1,6 @@
 """A model to keep, and its file: a NumPy archive of arrays and JSON, which holds no pickle."""
 
 import io
-import json
 import zipfile
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from fsrank.analysis.blending import Blend
 from fsrank.analysis.ensemble import Ensemble, Fitted
 from fsrank.analysis.members import Member, Recipe
 from fsrank.analysis.reference import Reference, fit_reference
+from fsrank.archives import read_archive, write_archive
 from fsrank.classifiers.forest import Forests
 from fsrank.classifiers.model import LinearModel
 from fsrank.errors import InputError
@@ -42,9 +42,8 @@ class SavedModel:
     def to_bytes(self) -> bytes:
         arrays: dict[str, Any] = {}
         header = {"format": FORMAT, "fsrank": fsrank.__version__, "model": _encode(self, arrays)}
-        arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
         archive = io.BytesIO()
-        np.savez_compressed(archive, allow_pickle=False, **arrays)
+        write_archive(archive, header, arrays, compress=True)
         return archive.getvalue()
 
 
@@ -70,13 +69,10 @@ def load_model(path: Path) -> SavedModel:
     try:
         with zipfile.ZipFile(path) as archive:
             _require(sum(entry.file_size for entry in archive.infolist()) < _MOST_BYTES)
-        with np.load(path, allow_pickle=False) as arrays:
-            header = json.loads(arrays["header"].tobytes())
-            if header["format"] > FORMAT:
-                raise InputError(
-                    f"{path} needs fsrank {header['fsrank']} or later. Upgrade fsrank."
-                )
-            model = _decode(header["model"], arrays)
+        header, arrays = read_archive(path)
+        if header["format"] > FORMAT:
+            raise InputError(f"{path} needs fsrank {header['fsrank']} or later. Upgrade fsrank.")
+        model = _decode(header["model"], arrays)
         _try_out(model)
     except InputError:
         raise

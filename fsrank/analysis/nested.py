@@ -7,7 +7,7 @@ import numpy as np
 from fsrank.analysis.ensemble import EnsembleSettings, fit_ensemble
 from fsrank.arrays import Floats, Integers
 from fsrank.evaluation.estimate import Estimate, estimate, outer_repeats
-from fsrank.evaluation.folds import Split, pooled, repeated_splits, seed_for
+from fsrank.evaluation.splits import Split, pooled, repeated_splits, seed_for
 from fsrank.problem import Problem
 from fsrank.threads import Progress, parallel_map
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from fsrank.arrays import Integers
-from fsrank.evaluation.folds import Split, prepare_fold
+from fsrank.evaluation.folds import prepare_fold
+from fsrank.evaluation.splits import Split
 from fsrank.preprocessing.kinds import Kind
 from fsrank.problem import Problem
 from fsrank.selectors.elastic_net import elastic_net

@@ -12,7 +12,8 @@ from fsrank.dataset import Dataset
 from fsrank.errors import InputError, listing
 from fsrank.evaluation.estimate import Estimate, estimate
 from fsrank.evaluation.metrics import auc
-from fsrank.problem import check_values, sample_groups
+from fsrank.grouping import sample_groups
+from fsrank.problem import check_values
 
 
 @dataclass(frozen=True)

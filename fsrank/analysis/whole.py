@@ -15,9 +15,9 @@ from fsrank.analysis.panel import on_panel
 from fsrank.errors import InputError
 from fsrank.evaluation.engine import cross_validate
 from fsrank.evaluation.estimate import Estimate
-from fsrank.evaluation.folds import no_split, seed_for
 from fsrank.evaluation.protocols import STANDARD
 from fsrank.evaluation.result import Evaluation
+from fsrank.evaluation.splits import no_split, seed_for
 from fsrank.keyfeatures.result import KeyFeatures
 from fsrank.keyfeatures.search import find_key_features
 from fsrank.keyfeatures.settings import Settings

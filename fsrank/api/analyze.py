@@ -43,4 +43,4 @@ def analyze(
 def ensemble_settings(
     seed: int, max_features: int | None, home: Path | str | None
 ) -> EnsembleSettings:
-    return EnsembleSettings(model_version(STANDARD, "instant", home), seed, max_features)
+    return EnsembleSettings(model_version(STANDARD, "instant", home).knowledge, seed, max_features)

@@ -11,10 +11,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from fsrank.analysis.ensemble import fit_ensemble
-from fsrank.analysis.estimators import fitting_problem, new_samples, seed_from
 from fsrank.analysis.model import saved_model
 from fsrank.analysis.predicting import matched
 from fsrank.api.analyze import ensemble_settings
+from fsrank.api.estimators import fitting_problem, new_samples, seed_from
 from fsrank.arrays import Floats, Mask
 from fsrank.dataset import Dataset
 from fsrank.readers.arrays import from_arrays

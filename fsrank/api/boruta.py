@@ -7,10 +7,11 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from fsrank.analysis.estimators import fitting_problem, seed_from
+from fsrank.api.estimators import fitting_problem, seed_from
 from fsrank.arrays import Floats, Mask
 from fsrank.errors import InputError, look_up
-from fsrank.evaluation.folds import prepare_all, seed_for
+from fsrank.evaluation.folds import prepare_all
+from fsrank.evaluation.splits import seed_for
 from fsrank.preprocessing.kinds import Kind
 from fsrank.selectors.boruta import IMPORTANCES, BorutaSettings, run_boruta
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fsrank.dataset import Dataset
 from fsrank.errors import DataWarning
-from fsrank.options import InputOptions
+from fsrank.options import InputOptions, split_names
 from fsrank.readers.cells import as_text
 from fsrank.readers.files import read_file
 
@@ -56,5 +56,5 @@ def read(
 
 
 def _names(given: str | Iterable[object] | None) -> tuple[str, ...]:
-    items = [] if given is None else given.split(",") if isinstance(given, str) else given
+    items = [] if given is None else split_names(given) if isinstance(given, str) else given
     return tuple(name for item in items if (name := as_text(item)))

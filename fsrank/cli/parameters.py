@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fsrank.options import InputOptions
+from fsrank.options import InputOptions, split_names
 
 File = Annotated[Path, typer.Argument(help="The matrix, in any supported format.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -45,7 +45,7 @@ def with_input_options(command: Callable[..., None]) -> Callable[..., None]:
     def spelled_out(**arguments: Any) -> None:
         given = {name: arguments.pop(name) for name in _INPUT_OPTIONS}
         for name in ("classes", "drop"):
-            given[name] = tuple(item for text in given[name] or () for item in _items(text))
+            given[name] = tuple(item for text in given[name] or () for item in split_names(text))
         command(options=InputOptions(**given), **arguments)
 
     parameters = dict(inspect.signature(command).parameters)
@@ -58,10 +58,3 @@ def with_input_options(command: Callable[..., None]) -> Callable[..., None]:
     spelled_out.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
     spelled_out.__annotations__ = {name: each.annotation for name, each in parameters.items()}
     return spelled_out
-
-
-def _items(text: str) -> list[str]:
-    """Split at commas; a name that holds one stands in double quotes."""
-    import csv
-
-    return [item.strip() for item in next(csv.reader([text], skipinitialspace=True), []) if item]

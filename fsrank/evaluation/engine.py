@@ -11,10 +11,11 @@ from fsrank.arrays import Floats, Integers
 from fsrank.classifiers.model import Classifier
 from fsrank.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS, CLASSIFIERS
 from fsrank.errors import InputError
-from fsrank.evaluation.folds import Fold, Split, prepare_fold, seed_for, splits
+from fsrank.evaluation.folds import Fold, prepare_fold
 from fsrank.evaluation.metrics import all_metrics, gmean
 from fsrank.evaluation.protocols import Pair, Protocol
 from fsrank.evaluation.result import Evaluation
+from fsrank.evaluation.splits import Split, seed_for, splits
 from fsrank.preprocessing.kinds import Kind
 from fsrank.problem import Problem
 from fsrank.selectors.ranking import Selector, best_features

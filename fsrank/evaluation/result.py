@@ -1,5 +1,6 @@
 """What cross-validating the pairs of a protocol gave."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +9,10 @@ import polars as pl
 
 from fsrank.arrays import Floats, Integers
 from fsrank.evaluation.protocols import Pair, Protocol
+
+
+def pair_table(pairs: Sequence[Pair]) -> pl.DataFrame:
+    return pl.DataFrame(pairs, schema=Pair._fields, orient="row")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +50,7 @@ class Evaluation:
         """A row a pair, best first. `gmean_sd` is the spread between repeats."""
         spread = self.repeat_scores().std(axis=0, ddof=1) if self.repeats > 1 else None
         return (
-            pl.DataFrame(self.pairs, schema=Pair._fields, orient="row")
+            pair_table(self.pairs)
             .with_columns(
                 **{metric: self.repeat_scores(metric).mean(axis=0) for metric in self.curves},
                 n_features=self.sizes[np.arange(len(self.pairs)), self.best_points],

@@ -11,8 +11,9 @@ from functools import partial
 import numpy as np
 
 from fsrank.arrays import Floats, Integers
-from fsrank.evaluation.folds import Seed, prepare_all, seed_for, splits
+from fsrank.evaluation.folds import prepare_all
 from fsrank.evaluation.metrics import auc
+from fsrank.evaluation.splits import Seed, seed_for, splits
 from fsrank.problem import Problem
 from fsrank.threads import parallel_map
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import polars as pl
 
+from fsrank import durable
 from fsrank.errors import InputError
-from fsrank.store import durable
 from fsrank.store.queries import query
 from fsrank.store.repository import Repository
 from fsrank.synthetic import PLANTED, planted

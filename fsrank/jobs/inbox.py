@@ -7,13 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import mkdtemp
 
+from fsrank import durable
 from fsrank.errors import InputError, listing
 from fsrank.options import InputOptions
 from fsrank.problem import Problem, prepare
 from fsrank.readers.files import read_file
 from fsrank.readers.folder import companions, dataset_files, dataset_name, may_be_data
 from fsrank.readers.sidecar import write_sidecar
-from fsrank.store import datasets, durable
+from fsrank.store import datasets
 from fsrank.store.repository import Repository
 
 

@@ -60,7 +60,7 @@ def score(request: Request, work: Work, compute: Compute) -> str:
 
 
 def retrain(request: Request, work: Work, _: Compute) -> str:
-    from fsrank.metamodels.training import TooFewDatasets, train
+    from fsrank.metamodels.retraining import TooFewDatasets, train
 
     repository, protocol = request.repository, request.scoring
     with repository.reading() as session:

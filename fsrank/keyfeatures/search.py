@@ -11,22 +11,15 @@ import numpy as np
 from fsrank.arrays import Floats, Integers
 from fsrank.evaluation.engine import cross_validate
 from fsrank.evaluation.estimate import estimate, outer_repeats
-from fsrank.evaluation.folds import (
-    Fold,
-    Split,
-    pooled,
-    prepare_all,
-    prepare_fold,
-    repeated_splits,
-    seed_for,
-)
+from fsrank.evaluation.folds import Fold, prepare_all, prepare_fold
 from fsrank.evaluation.metrics import balanced_accuracy
 from fsrank.evaluation.protocols import STANDARD
 from fsrank.evaluation.signal import signal_test
+from fsrank.evaluation.splits import Split, pooled, repeated_splits, seed_for
 from fsrank.keyfeatures import profiles
 from fsrank.keyfeatures.result import KeyFeatures
 from fsrank.keyfeatures.selection import Selection, select
-from fsrank.keyfeatures.settings import CLASSIFIERS, Settings
+from fsrank.keyfeatures.settings import WRAPPED, Settings
 from fsrank.keyfeatures.stability import selection_shares, stability_index
 from fsrank.keyfeatures.tables import Tables
 from fsrank.keyfeatures.wrapper import cross_predict, predict
@@ -105,7 +98,7 @@ def _other_accuracies(
         training, sizes = fold.training.columns(wrapped.features), np.array([len(wrapped.features)])
         predicted = cross_predict(training, name, folds, sizes, threads)
         apparent.append(balanced_accuracy(problem.y, predicted).mean())
-    protocol = replace(STANDARD, selectors=("none",), classifiers=CLASSIFIERS)
+    protocol = replace(STANDARD, selectors=("none",), classifiers=WRAPPED)
     unselected = cross_validate(
         problem, protocol, range(repeats), seed=settings.seed, threads=threads
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank.arrays import Integers
-from fsrank.keyfeatures.settings import CLASSIFIERS, Settings
+from fsrank.keyfeatures.settings import WRAPPED, Settings
 from fsrank.keyfeatures.wrapper import Wrapped, wrap
 from fsrank.selectors.boruta import BorutaSettings, Verdict, run_boruta
 from fsrank.selectors.ranking import best_features
@@ -28,5 +28,5 @@ def select(training: Training, settings: Settings) -> Selection:
     verdict = run_boruta(training.cases(), boruta, training.rng("boruta"))
     count = np.clip(verdict.confirmed.sum(), FEWEST_CANDIDATES, MOST_CANDIDATES)
     candidates = best_features(verdict.scores(), int(count), training)
-    wrapped = {name: wrap(training, candidates, name, settings) for name in CLASSIFIERS}
+    wrapped = {name: wrap(training, candidates, name, settings) for name in WRAPPED}
     return Selection(verdict, candidates, wrapped)

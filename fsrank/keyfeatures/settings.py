@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from fsrank.errors import InputError
 
-CLASSIFIERS = ("naive_bayes", "lda", "forest")
+WRAPPED = ("naive_bayes", "lda", "forest")
+"""The classifiers that each get a set of their own."""
 SEARCHES = ("forward", "random")
 
 

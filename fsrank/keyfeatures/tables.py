@@ -11,7 +11,7 @@ from fsrank.evaluation.folds import Fold
 from fsrank.keyfeatures import profiles
 from fsrank.keyfeatures.result import Evidence
 from fsrank.keyfeatures.selection import Selection
-from fsrank.keyfeatures.settings import CLASSIFIERS
+from fsrank.keyfeatures.settings import WRAPPED
 from fsrank.problem import Problem
 
 _FEATURE_COLUMNS = {
@@ -52,7 +52,7 @@ class Tables:
                 bool(verdict.confirmed[feature]),
                 float(share[columns[feature]]),
             )
-            for classifier, features, share in zip(CLASSIFIERS, self.sets, shares, strict=True)
+            for classifier, features, share in zip(WRAPPED, self.sets, shares, strict=True)
             for rank, feature in enumerate(features, start=1)
         ]
         classes = profiles.class_summaries(by_class)
@@ -66,7 +66,7 @@ class Tables:
     def accuracy(self, nested: list[Estimate], figures: dict[str, Floats]) -> pl.DataFrame:
         return pl.DataFrame(
             {
-                "classifier": CLASSIFIERS,
+                "classifier": WRAPPED,
                 "nested": [each.balanced_accuracy for each in nested],
                 "nested_low": [each.low for each in nested],
                 "nested_high": [each.high for each in nested],
@@ -82,7 +82,7 @@ class Tables:
     def recalls(self, nested: list[Estimate]) -> pl.DataFrame:
         rows = [
             (classifier, name, recall)
-            for classifier, each in zip(CLASSIFIERS, nested, strict=True)
+            for classifier, each in zip(WRAPPED, nested, strict=True)
             for name, recall in zip(self.problem.classes, each.recalls, strict=True)
         ]
         return pl.DataFrame(rows, schema=["classifier", "class", "recall"], orient="row")

@@ -8,8 +8,8 @@ import numpy as np
 from fsrank.arrays import Floats, Integers
 from fsrank.classifiers.registry import CLASSIFIERS
 from fsrank.evaluation.estimate import effective_subjects
-from fsrank.evaluation.folds import Split, pooled, repeated_splits
 from fsrank.evaluation.metrics import balanced_accuracy
+from fsrank.evaluation.splits import Split, pooled, repeated_splits
 from fsrank.forest.growing import ForestSettings
 from fsrank.forest.permutation import permutation_importance
 from fsrank.keyfeatures.settings import Settings

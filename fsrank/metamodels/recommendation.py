@@ -1,6 +1,5 @@
 """Rank the pairs for one problem, from other studies and, by default, from a short probe."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,7 @@ from fsrank.characterisation.describe import describe
 from fsrank.characterisation.marks import sample_marks
 from fsrank.errors import InputError, look_up
 from fsrank.evaluation.protocols import Pair, Protocol
-from fsrank.evaluation.result import Evaluation
+from fsrank.evaluation.result import Evaluation, pair_table
 from fsrank.metamodels import instant, probe
 from fsrank.metamodels.base import Metamodel, fit_scaling, scaled
 from fsrank.metamodels.belief import belief
@@ -73,22 +72,14 @@ def recommend_pairs(
     model: str | None = None,
     probe_repeats: int | None = None,
     *,
-    leave_out: Iterable[str] = (),
     seed: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Recommendation:
-    """The problem's own study is left out, as is that of any name or fingerprint in `leave_out`."""
+    """The problem's own study is left out."""
     model = chosen_model(model, probe_repeats)
     knowledge, protocol = version.knowledge, version.knowledge.protocol
-    marks, aliases = sample_marks(problem.X), tuple(leave_out)
-    identity = Identity(problem.name, problem.study, problem.fingerprint, marks, aliases=aliases)
-    others = ~knowledge.same_study(identity)
-    if not others.any():
-        raise InputError(
-            f"No dataset of another study has been scored under the {protocol.name} protocol. "
-            "Run `fsrank sync` on some first, or `fsrank evaluate` on this one."
-        )
+    others = _other_studies(problem, knowledge)
     with serial_blas():
         described = describe(problem, instant.INSTANT.inputs(protocol))
         if model == probe.NAME:
@@ -114,6 +105,32 @@ def recommend_pairs(
         own_datasets=sum(not known.starter for known in learned_from),
         left_out=[knowledge.datasets[row].name for row in np.flatnonzero(~others)],
     )
+
+
+def instant_order(
+    problem: Problem, knowledge: KnowledgeBase, leave_out: tuple[str, ...] = ()
+) -> list[Pair]:
+    """Best first. The study of any name or fingerprint in `leave_out` is left out too."""
+    others = _other_studies(problem, knowledge, leave_out)
+    with serial_blas():
+        described = describe(problem, instant.INSTANT.inputs(knowledge.protocol))
+        merit = _prior(knowledge, others, described).mean
+    pairs = knowledge.protocol.pairs
+    return [pairs[index] for index in best_first(merit)]
+
+
+def _other_studies(
+    problem: Problem, knowledge: KnowledgeBase, aliases: tuple[str, ...] = ()
+) -> Mask:
+    marks = sample_marks(problem.X)
+    identity = Identity(problem.name, problem.study, problem.fingerprint, marks, aliases=aliases)
+    others = ~knowledge.same_study(identity)
+    if not others.any():
+        raise InputError(
+            f"No dataset of another study has been scored under the {knowledge.protocol.name} "
+            "protocol. Run `fsrank sync` on some first, or `fsrank evaluate` on this one."
+        )
+    return others
 
 
 def _prior(knowledge: KnowledgeBase, others: Mask, described: dict[str, float]) -> instant.Prior:
@@ -150,7 +167,7 @@ def _runner(
 
 
 def _ranking(protocol: Protocol, merit: Floats, figures: dict) -> pl.DataFrame:
-    pairs = pl.DataFrame(protocol.pairs, schema=Pair._fields, orient="row").with_columns(
+    pairs = pair_table(protocol.pairs).with_columns(
         pl.lit(figures.get(name), dtype).alias(name) for name, dtype in _FIGURES.items()
     )
     return pairs[best_first(merit)].with_row_index("rank", 1).cast({"rank": pl.Int64})

@@ -10,6 +10,7 @@ from scipy import stats
 
 from fsrank.arrays import Floats
 from fsrank.evaluation.protocols import Pair
+from fsrank.evaluation.result import pair_table
 from fsrank.metamodels import measures
 
 
@@ -47,7 +48,7 @@ class Trial:
 
 def recommendations(trial: Trial, pairs: tuple[Pair, ...]) -> pl.DataFrame:
     order = measures.best_first(trial.predicted[0])
-    return pl.DataFrame(pairs, schema=Pair._fields, orient="row")[order.ravel()].select(
+    return pair_table(pairs)[order.ravel()].select(
         pl.Series("dataset", trial.datasets).gather(np.arange(order.size) // len(pairs)),
         pl.lit(trial.metamodel).alias("metamodel"),
         pl.Series("rank", np.tile(np.arange(1, len(pairs) + 1), len(order))),

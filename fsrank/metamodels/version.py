@@ -1,13 +1,11 @@
 """A model version: a knowledge base with the metamodels fitted on it, as arrays and JSON."""
 
 import io
-import json
-import zipfile
-import zlib
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from fsrank.archives import DAMAGED, read_archive, write_archive
 from fsrank.arrays import Floats, Mask
 from fsrank.errors import RepositoryError
 from fsrank.evaluation.protocols import protocol_named
@@ -37,7 +35,6 @@ class ModelVersion:
         return None
 
     def to_bytes(self) -> bytes:
-        """A NumPy `.npz` archive that holds no pickle."""
         datasets = self.knowledge.datasets
         names = list(dict.fromkeys(name for known in datasets for name in known.metafeatures))
         header = {
@@ -48,7 +45,6 @@ class ModelVersion:
             "datasets": [{name: getattr(known, name) for name in _IN_HEADER} for known in datasets],
         }
         arrays: dict = {
-            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "metafeatures": self.knowledge.metafeatures(names),
             "scores": self.knowledge.scores,
             "marks": np.concatenate([known.marks for known in datasets]),
@@ -58,20 +54,18 @@ class ModelVersion:
             arrays |= {f"{metamodel}/{name}": array for name, array in weights.items()}
         arrays |= {f"held_out/{name}": array for name, array in self.held_out.items()}
         archive = io.BytesIO()
-        np.savez_compressed(archive, allow_pickle=False, **arrays)
+        write_archive(archive, header, arrays, compress=True)
         return archive.getvalue()
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "ModelVersion":
         try:
-            with np.load(io.BytesIO(content), allow_pickle=False) as archive:
-                arrays = dict(archive)
-        except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as fault:
+            header, arrays = read_archive(io.BytesIO(content))
+        except DAMAGED as fault:
             raise RepositoryError(
                 "The metamodels' file is damaged. The next `fsrank sync` that brings a dataset "
                 "writes a new one."
             ) from fault
-        header = json.loads(arrays["header"].tobytes())
         protocol = protocol_named(header["protocol"])
         if header["format"] > FORMAT or header["pairs"] != [list(pair) for pair in protocol.pairs]:
             raise RepositoryError(

@@ -14,7 +14,7 @@ from fsrank.options import InputOptions
 from fsrank.readers import vocabulary as names
 from fsrank.readers.cells import distinct_names
 from fsrank.readers.labels import find_field
-from fsrank.readers.layout import is_whole
+from fsrank.readers.numbers import is_whole
 from fsrank.readers.table import Axis, Table
 
 _ID_THEN_NAME = re.compile(r"[^_]+_[^_].*[A-Za-z]{3}")

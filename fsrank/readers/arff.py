@@ -11,8 +11,10 @@ from fsrank.errors import InputError
 from fsrank.options import InputOptions
 from fsrank.readers import text
 from fsrank.readers import vocabulary as names
-from fsrank.readers.delimited import Body, read_body
-from fsrank.readers.layout import best_names, drop_empty, name_rows
+from fsrank.readers.body import Body
+from fsrank.readers.delimited import read_body
+from fsrank.readers.layout import drop_empty
+from fsrank.readers.naming import best_names, name_rows
 from fsrank.readers.table import Table
 from fsrank.readers.tokens import Dialect, split_rows
 from fsrank.readers.vocabulary import NUMBER

@@ -3,7 +3,6 @@
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -13,46 +12,21 @@ import polars as pl
 from fsrank.arrays import Floats, Integers, Mask
 from fsrank.errors import InputError
 from fsrank.readers import text
-from fsrank.readers.header import aligned_header, find_header, find_separator, n_filled, sampled
-from fsrank.readers.limits import check_size, check_text_cells
+from fsrank.readers.body import Body
+from fsrank.readers.header import n_filled, sampled
+from fsrank.readers.limits import check_text_cells
 from fsrank.readers.numbers import NumberStyle, number_style
 from fsrank.readers.table import Axis, Table, no_text_cells, text_cells
-from fsrank.readers.tokens import Bytes, Dialect, Tokens, cell_texts, split_rows
+from fsrank.readers.tokens import Bytes, Tokens, cell_texts
 from fsrank.readers.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, NUMBER, SAMPLE_ID, SUBJECT
 from fsrank.threads import parallel_map, thread_count
 
 _CELLS_FOR_STYLE = 3000
-_CELLS_A_THREAD = 2_000_000
-# Below this, loading numba costs more time than it saves, and as much memory as the matrix.
-# Once it is loaded, a quarter of this will do.
-_CELLS_WORTH_A_KERNEL = 16_000_000
+_CELLS_A_THREAD = 500_000
+# Below this, loading numba costs more time than it saves. Once it is loaded, far fewer will do.
+_CELLS_WORTH_A_KERNEL = 6_000_000
 _TEXTS_AT_ONCE = 100_000
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
-
-
-@dataclass(frozen=True)
-class Body:
-    """How the rows below a header are written. `start` is the first one's line, from 0."""
-
-    header: list[str]
-    start: int
-    dialect: Dialect
-    first_rows: list[list[str]]
-
-
-def find_body(path: Path, start: int = 0) -> Body:
-    """The table that begins at or soon after a line, below any titles and comments."""
-    lines = text.head(path, start)
-    dialect = Dialect(find_separator(lines))
-    check_size(1, max((line.count(dialect.separator) for line in lines), default=0) // 2)
-    rows = split_rows(lines, dialect)
-    at = find_header(rows)
-    n_lines = at + 1
-    if len(rows) < len(lines):  # some cell holds a line end
-        while split_rows(lines[:n_lines], dialect) != rows[: at + 1] and n_lines < len(lines):
-            n_lines += 1
-    below = rows[at + 1 :]
-    return Body(aligned_header(rows[at], below), start + n_lines, dialect, below)
 
 
 def read_body(path: Path, body: Body, format: str, blocks: Iterator[bytes] | None = None) -> Table:
@@ -80,7 +54,7 @@ class _Parser:
         self.body = body
         self.values = values
         self.width = len(body.header)
-        self.is_large = values.size >= _CELLS_WORTH_A_KERNEL / (4 if "numba" in sys.modules else 1)
+        self.is_large = values.size >= _CELLS_WORTH_A_KERNEL / (20 if "numba" in sys.modules else 1)
         rows = [row for row in body.first_rows if n_filled(row) > 1]
         sample = (cell for row in reversed(rows) for cell in sampled(row)[1:])
         self.style = number_style(islice(sample, _CELLS_FOR_STYLE), body.dialect.separator)
@@ -97,9 +71,8 @@ class _Parser:
         try:
             while not self.failed and (claimed := self._claim(queue)):
                 block, first, out = claimed
-                others = (self.is_large and self._scan(block, out)) or self._parse(
-                    block, first, out
-                )
+                scanned = self._scan(block, out) if self.is_large else None
+                others = scanned or self._parse(block, first, out)
                 places.append(others[0] + first * self.width)
                 lines.append(others[1])
                 if sum(map(len, places)) > _TEXTS_AT_ONCE:

@@ -1,7 +1,7 @@
 """From a file to a `Dataset`: the one path that every format takes."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from fsrank.dataset import Dataset, Source
@@ -51,9 +51,9 @@ def read_file(
 
 
 def _with_sidecar(path: Path, options: InputOptions) -> tuple[InputOptions, list[str]]:
-    stated = {key: value for key, value in asdict(options).items() if value}
+    stated = options.stated()
     beside = read_sidecar(path)
-    taken = [key for key, value in asdict(beside).items() if value and key not in stated]
+    taken = [key for key in beside.stated() if key not in stated]
     note = f"Took {listing(taken)} from what stands beside {path.name}."
     return replace(beside, **stated), [note] if taken else []
 

@@ -8,9 +8,11 @@ import numpy as np
 from fsrank.errors import InputError
 from fsrank.options import InputOptions
 from fsrank.readers import text
-from fsrank.readers.delimited import find_body, read_body
-from fsrank.readers.layout import drop_empty, name_rows
+from fsrank.readers.body import find_body
+from fsrank.readers.delimited import read_body
+from fsrank.readers.layout import drop_empty
 from fsrank.readers.limits import check_shape
+from fsrank.readers.naming import name_rows
 from fsrank.readers.table import Table
 
 

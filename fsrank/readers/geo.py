@@ -7,10 +7,12 @@ from pathlib import Path
 from fsrank.errors import InputError
 from fsrank.options import InputOptions
 from fsrank.readers import text
-from fsrank.readers.delimited import find_body, read_body
+from fsrank.readers.body import find_body
+from fsrank.readers.delimited import read_body
 from fsrank.readers.header import find_separator
 from fsrank.readers.labels import find_field
-from fsrank.readers.layout import drop_empty, name_rows
+from fsrank.readers.layout import drop_empty
+from fsrank.readers.naming import name_rows
 from fsrank.readers.table import Table
 from fsrank.readers.tokens import Dialect, split_rows
 

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
 
 from fsrank.arrays import Texts
 from fsrank.errors import InputError, listing
 from fsrank.readers import vocabulary as names
-from fsrank.readers.limits import MOST_CLASSES, check_classes
+from fsrank.readers.limits import MOST_CLASSES, MOST_SAMPLES, check_classes
 from fsrank.readers.vocabulary import NO_LABEL, NUMBER, is_named, name_key
 
 Fields = Mapping[str, Texts]
@@ -52,6 +53,7 @@ def tidied(texts: Texts, classes: Iterable[str] = ()) -> tuple[Texts, list[str]]
     return np.array([spelling.get(text) for text in texts.tolist()], dtype=object), merged
 
 
+@lru_cache(maxsize=MOST_SAMPLES)
 def _plain(text: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFC", text).split()))
 

@@ -14,8 +14,8 @@ from fsrank.options import InputOptions
 from fsrank.readers import vocabulary as names
 from fsrank.readers.cells import as_text
 from fsrank.readers.formats import library_errors
-from fsrank.readers.layout import best_names, name_rows
 from fsrank.readers.limits import check_size
+from fsrank.readers.naming import best_names, name_rows
 from fsrank.readers.table import Axis, Table
 
 

@@ -13,6 +13,11 @@ from fsrank.readers.vocabulary import NUMBER
 
 _OTHER_MARK = {".": ",", ",": "."}
 _SPACES = "[ '\u00a0\u2009\u202f\u2019]"
+# A measurement that is not a plain number: <0.5, 12%, $3, or one with the other decimal mark.
+_ALMOST_A_NUMBER = re.compile(
+    r"[<>≤≥~$€£(]\s*-?[\d.,]+\)?|-?[\d.,]+\s*[%€*]|[-+]?\d*([.,]\d{3})*[.,]\d+"
+)
+_ONE_MARK_IN_DOUBT = re.compile(r"\D?[1-9]\d?\d?[.,]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ def number_style(cells: Iterable[str], separator: str | None = None) -> NumberSt
             if re.fullmatch(rf"\D?[1-9]\d?\d?([{marks[0]}]\d{{3}})+([.,]\d+)?", cell):
                 grouping.add(marks[0])
                 decimals[_OTHER_MARK[marks[0]]] += 1
-        elif re.fullmatch(r"\D?[1-9]\d?\d?[.,]\d{3}", cell):
+        elif _ONE_MARK_IN_DOUBT.fullmatch(cell):
             unclear[marks[0]].append(cell)
         else:
             decimals[marks[0]] += 1
@@ -79,3 +84,14 @@ def _two_readings(cell: str, mark: str) -> InputError:
         f"The value {cell} could have a decimal mark or a thousands separator ({mark!r}). Save the "
         "file with commas between cells, a point for decimals, and no thousands separators."
     )
+
+
+def is_whole(numbers: Floats) -> bool:
+    return bool(np.all(numbers == np.round(numbers)))
+
+
+def are_almost_numbers(words: list[str]) -> bool:
+    first = words[:200]
+    # Two or three bounds, such as <50 and >50, are groups.
+    pattern = _ALMOST_A_NUMBER if len(set(first)) > 3 else NUMBER
+    return 2 * sum(bool(pattern.fullmatch(word[:50])) for word in first) > len(first)

@@ -4,9 +4,11 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from fsrank.readers.delimited import Body, read_body
+from fsrank.readers.body import Body
+from fsrank.readers.delimited import read_body
 from fsrank.readers.header import sampled
-from fsrank.readers.layout import best_names, drop_empty, name_rows
+from fsrank.readers.layout import drop_empty
+from fsrank.readers.naming import best_names, name_rows
 from fsrank.readers.table import Table
 from fsrank.readers.vocabulary import NUMBER
 

@@ -1,4 +1,4 @@
-"""Sample sheets, joined by sample id, and CLS files, which go by position."""
+"""Sample sheets, joined to a table by sample id."""
 
 import re
 from collections import Counter
@@ -10,25 +10,21 @@ import numpy as np
 
 from fsrank.arrays import Integers, Texts
 from fsrank.errors import InputError, listing
-from fsrank.readers import geo, parquet, text
 from fsrank.readers import vocabulary as names
 from fsrank.readers.cells import distinct_names
-from fsrank.readers.formats import format_of
-from fsrank.readers.header import aligned_header, find_header, find_separator, n_filled
-from fsrank.readers.layout import is_row_numbers
-from fsrank.readers.limits import MOST_SAMPLES, check_sheet_size
+from fsrank.readers.limits import MOST_SAMPLES
+from fsrank.readers.naming import is_row_numbers
+from fsrank.readers.sheet_files import Rows, sheet_tables
 from fsrank.readers.table import Axis, Table
-from fsrank.readers.tokens import Dialect, split_rows
 from fsrank.readers.vocabulary import is_named
 
-Rows = list[list[str]]
 _FILE_ENDINGS = re.compile(r"(\.(sorted|bam|sam|cel|raw|mzml|fastq|fq|gz))+$")
 
 
 def attach_sheet(table: Table, path: Path) -> None:
     """Add a sheet's columns to the side of the table whose names it has: the samples."""
     axes = [table.samples] if table.samples else [table.columns, table.rows]
-    samples, lines, id_line, places = _best_match(_sheet_tables(path), axes)
+    samples, lines, id_line, places = _best_match(sheet_tables(path), axes)
     fields = _fields(lines, id_line, places)
     if own := [name for name in fields if name in samples.fields and name != samples.title]:
         table.notes.append(f"The matrix has {listing(own)} too; the sheet's is used.")
@@ -40,54 +36,6 @@ def attach_sheet(table: Table, path: Path) -> None:
     table.not_in_sheet = np.flatnonzero(places < 0).tolist()
 
 
-def _sheet_tables(path: Path) -> list[Rows]:
-    """The rectangles of text in a file, from the header on: one for each worksheet."""
-    format = format_of(path)
-    if format == "excel":
-        from fsrank.readers.excel import worksheet_rows
-
-        tables = worksheet_rows(path)
-    elif format == "parquet":
-        tables = [parquet.sheet_rows(path)]
-    elif format == "geo":
-        tables = [geo.sheet_rows(path)]
-    elif format == "spreadsheet":
-        tables = [_text_rows(path)]
-    else:
-        raise InputError("A sample sheet must be CSV, TSV, Excel, Parquet or a GEO series matrix.")
-    return [_rectangle(rows) for rows in tables if any(map(n_filled, rows))]
-
-
-def _text_rows(path: Path) -> Rows:
-    dialect = Dialect(find_separator(text.head(path)))
-    lines, n_cells = [], 0
-    for line in text.lines(path):
-        lines.append(line)
-        n_cells += line.count(dialect.separator) + 1 + len(line) // 20
-        check_sheet_size(n_cells)
-    return split_rows(lines, dialect)
-
-
-def _rectangle(rows: Rows) -> Rows:
-    at = find_header(rows[:200])
-    body = [row for row in rows[at + 1 :] if n_filled(row) and not _is_comment(row, rows[at])]
-    header = rows[at]
-    if any(len(row) > len(header) for row in body):
-        header = aligned_header(header, body)
-    for row in body:
-        if any(row[len(header) :]):
-            raise InputError(
-                f"The row of {row[0]!r} has more cells than the header has names. "
-                "Put quotes around any cell that holds the separator."
-            )
-    check_sheet_size(len(header) * len(body))
-    return [header, *((row + [""] * len(header))[: len(header)] for row in body)]
-
-
-def _is_comment(row: list[str], header: list[str]) -> bool:
-    return row[0].startswith("#") and (row[0].startswith("# ") or len(row) != len(header))
-
-
 def _best_match(tables: list[Rows], axes: list[Axis]) -> tuple[Axis, Rows, int, Integers]:
     """Find the sheet's ids among the names of an axis, whichever way round the sheet stands.
 
@@ -97,7 +45,7 @@ def _best_match(tables: list[Rows], axes: list[Axis]) -> tuple[Axis, Rows, int, 
     best, best_fit = None, (0.0, False, False, 0)
     for lines in _ways_round(tables):
         for at, line in enumerate(lines[:200]):
-            if _counts_rows(line):
+            if _is_numbering(line):
                 continue
             for axis, ids in lookups:
                 places = np.where(axis.kept, ids.places(line), -1)
@@ -115,7 +63,7 @@ def _best_match(tables: list[Rows], axes: list[Axis]) -> tuple[Axis, Rows, int, 
     return best
 
 
-def _counts_rows(line: list[str]) -> bool:
+def _is_numbering(line: list[str]) -> bool:
     """Whether a line is the row numbers that R and pandas add, which identify nothing."""
     return is_named(line[0], names.ROW_NUMBER) and is_row_numbers(line[1:])
 
@@ -178,7 +126,7 @@ def _fields(lines: Rows, id_line: int, places: Integers) -> dict[str, Texts]:
     headings = [(line[at] if above else "") for line in lines]
     headings = distinct_names([name or f"column {at + 1}" for at, name in enumerate(headings)])
     first_place = {lines[id_line][place]: place for place in used}
-    described = [line for line in lines if any(line) and not _counts_rows(line)]
+    described = [line for line in lines if any(line) and not _is_numbering(line)]
     for place, name in enumerate(lines[id_line]):
         first = first_place.get(name, place)
         if first != place and any(line[place] != line[first] for line in described):
@@ -187,7 +135,7 @@ def _fields(lines: Rows, id_line: int, places: Integers) -> dict[str, Texts]:
         heading: np.array([*(cell or None for cell in line), None], dtype=object)[places]
         for at, (heading, line) in enumerate(zip(headings, lines, strict=True))
         if any(line)
-        and not _counts_rows(line)
+        and not _is_numbering(line)
         and (at != id_line or is_named(heading, names.SUBJECT))
     }
 

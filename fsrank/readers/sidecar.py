@@ -1,16 +1,16 @@
 """`<file name>.toml`: the input options of a file that is read with no command line."""
 
-import os
 import re
 import tomllib
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
+from fsrank import durable
 from fsrank.errors import InputError, listing
-from fsrank.options import InputOptions
+from fsrank.options import InputOptions, split_names
 
 _KEYS = [field.name for field in fields(InputOptions)]
 _LIST_KEYS = ("classes", "drop")
@@ -60,14 +60,12 @@ def _written_options(path: Path) -> InputOptions:
 
 def write_sidecar(data_path: Path, options: InputOptions) -> None:
     """Write the options that are set. A sheet beside the file is named without its folder."""
-    stated = {key: value for key, value in asdict(options).items() if value}
+    stated = options.stated()
     if options.sheet:
         beside = options.sheet.parent.resolve() == data_path.parent.resolve()
         stated["sheet"] = options.sheet.name if beside else str(options.sheet.absolute())
-    path = sidecar_path(data_path)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    partial.write_text(tomli_w.dumps(stated), encoding="utf-8")
-    partial.replace(path)
+    with durable.replacing(sidecar_path(data_path)) as partial:
+        partial.write_text(tomli_w.dumps(stated), encoding="utf-8")
 
 
 def _name(value: object, key: str, path: Path) -> str:
@@ -77,5 +75,5 @@ def _name(value: object, key: str, path: Path) -> str:
 
 
 def _names(value: object, key: str, path: Path) -> tuple[str, ...]:
-    items = value if isinstance(value, list) else _name(value, key, path).split(",")
+    items = value if isinstance(value, list) else split_names(_name(value, key, path))
     return tuple(name for item in items if (name := _name(item, key, path)))

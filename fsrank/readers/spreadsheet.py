@@ -7,9 +7,11 @@ import numpy as np
 from fsrank.options import InputOptions
 from fsrank.readers import orange
 from fsrank.readers import vocabulary as names
-from fsrank.readers.delimited import Body, find_body, read_body
+from fsrank.readers.body import Body, find_body
+from fsrank.readers.delimited import read_body
 from fsrank.readers.header import SEPARATORS
-from fsrank.readers.layout import is_whole, separate_text
+from fsrank.readers.layout import separate_text
+from fsrank.readers.numbers import is_whole
 from fsrank.readers.table import Table
 
 

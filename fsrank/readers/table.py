@@ -147,7 +147,7 @@ class Table:
 
     def numbers(self, column: int) -> Floats:
         """A column's numbers, in the rows that are kept."""
-        values = self.values[self.rows.kept, column]
+        values = self.values[:, column][self.rows.kept]
         return values[~np.isnan(values)]
 
     def words(self) -> pl.DataFrame:

@@ -1,22 +1,22 @@
 """Matrices and curves as files beside the database, which stays small and quick to publish.
 
-A file is a NumPy archive with a JSON header. It is named by its content and never changes.
+A file is named by its content and never changes.
 """
 
 import hashlib
 import json
-import zipfile
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from fsrank import durable
+from fsrank.archives import DAMAGED, read_archive, write_archive
 from fsrank.errors import InputError
 from fsrank.evaluation.protocols import Pair, Protocol
 from fsrank.evaluation.result import Evaluation
 from fsrank.preprocessing.kinds import Kind
 from fsrank.problem import Problem
-from fsrank.store import durable
 from fsrank.store.layout import Layout
 
 FORMAT = 1
@@ -91,19 +91,16 @@ def _name(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
 
 def _save(layout: Layout, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
     file = _name(header, arrays)
-    text = np.frombuffer(json.dumps({"format": FORMAT, **header}).encode(), np.uint8)
     with durable.replacing(layout.arrays / file) as partial, partial.open("wb") as archive:
-        np.savez(archive, allow_pickle=False, header=text, **arrays)
+        write_archive(archive, {"format": FORMAT, **header}, arrays, compress=False)
     return file
 
 
 def _load(layout: Layout, file: str) -> tuple[dict[str, Any], dict[str, Any]]:
     try:
-        with np.load(layout.arrays / file, allow_pickle=False) as archive:
-            arrays = dict(archive)
-    except (FileNotFoundError, EOFError, ValueError, zipfile.BadZipFile) as fault:
+        return read_archive(layout.arrays / file)
+    except (FileNotFoundError, *DAMAGED) as fault:
         raise InputError(
             f"{layout.arrays / file} is missing or damaged. Restore it from a backup and run "
             "`fsrank sync --retry`, or remove the dataset and add it again."
         ) from fault
-    return json.loads(arrays.pop("header").tobytes()), arrays

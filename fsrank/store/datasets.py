@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ Row = dict[str, Any]
 def admit(repository: Repository, work: Work, problem: Problem, options: InputOptions) -> str:
     """Store what a file holds, in place of what it held before, and say what became of it."""
     path, matrix = work.subject, arrays.problem_file(problem)
-    stated = {key: value for key, value in asdict(options).items() if value}
+    stated = options.stated()
     details = {"notes": list(problem.notes), "options": json.dumps(stated, default=str)}
     with repository.transaction() as session:
         related = related_datasets(session, problem, path)

@@ -13,8 +13,8 @@ from typing import Any
 import duckdb
 from filelock import BaseFileLock, FileLock
 
+from fsrank import durable
 from fsrank.errors import RepositoryError
-from fsrank.store import durable
 from fsrank.store.layout import Layout
 from fsrank.store.migrations import migrate, migrations, schema_version
 from fsrank.store.session import Session, open_database

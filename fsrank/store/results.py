@@ -9,7 +9,7 @@ import polars as pl
 
 from fsrank.arrays import Integers
 from fsrank.evaluation.protocols import Pair, Protocol
-from fsrank.evaluation.result import Evaluation
+from fsrank.evaluation.result import Evaluation, pair_table
 from fsrank.store import arrays
 from fsrank.store.failures import Work
 from fsrank.store.knowledge import protocol_keys
@@ -18,7 +18,7 @@ from fsrank.store.session import Session
 
 if TYPE_CHECKING:
     from fsrank.keyfeatures.result import KeyFeatures
-    from fsrank.metamodels.training import Training
+    from fsrank.metamodels.retraining import Retraining
 
 
 def save_description(
@@ -34,7 +34,7 @@ def save_description(
 
 
 def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> None:
-    curves = pl.DataFrame(evaluation.pairs, schema=Pair._fields, orient="row").with_columns(
+    curves = pair_table(evaluation.pairs).with_columns(
         repeat_gmeans=pl.Series(evaluation.repeat_scores().T.tolist()),
         sizes=pl.Series(evaluation.sizes.tolist()),
         mean_curve=pl.Series(evaluation.mean_curves.tolist()),
@@ -71,7 +71,7 @@ def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") 
 
 
 def save_training(
-    repository: Repository, work: Work, protocol: Protocol, training: "Training | None"
+    repository: Repository, work: Work, protocol: Protocol, training: "Retraining | None"
 ) -> int:
     """Keep a model version and return its number. None records that there were too few datasets."""
     with repository.transaction() as session:

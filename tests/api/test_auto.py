@@ -7,9 +7,9 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 import fsrank
-from fsrank.analysis import ensemble
 from fsrank.analysis.nested import across_batches, batch_splits, nested
 from fsrank.api.analyze import ensemble_settings
+from fsrank.metamodels import recommendation
 from fsrank.problem import prepare
 from fsrank.synthetic import planted
 
@@ -85,14 +85,13 @@ def test_the_nested_figure_is_at_chance_on_replicated_noise(max_features):
 def test_no_fold_learns_from_its_own_study(shared, monkeypatch):
     data = fsrank.read(shared / "corpus" / "paper" / "dataset_glioma_rickman.txt.gz")
     shuffled = replace(data, name="mine", y=np.random.default_rng(0).permutation(data.y))
-    left_out, recommend = [], ensemble.recommend_pairs
+    left_out, prior = [], recommendation._prior
 
-    def spy(*arguments, **options):
-        result = recommend(*arguments, **options)
-        left_out.append(result.left_out)
-        return result
+    def spy(knowledge, others, described):
+        left_out.append([knowledge.datasets[row].name for row in np.flatnonzero(~others)])
+        return prior(knowledge, others, described)
 
-    monkeypatch.setattr(ensemble, "recommend_pairs", spy)
+    monkeypatch.setattr(recommendation, "_prior", spy)
     result = nested(prepare(shuffled), SETTINGS).estimate
     assert result.low < 0.5 < result.high
     assert len(left_out) == 20

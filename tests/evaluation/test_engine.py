@@ -15,8 +15,8 @@ from sklearn.preprocessing import MinMaxScaler
 
 import fsrank
 from fsrank.evaluation.engine import cross_validate
-from fsrank.evaluation.folds import seed_for, splits
 from fsrank.evaluation.protocols import PAPER, STANDARD, Pair
+from fsrank.evaluation.splits import seed_for, splits
 
 PROTOCOLS = pytest.mark.parametrize("protocol", [PAPER, STANDARD], ids=lambda each: each.name)
 

@@ -8,7 +8,7 @@ import fsrank
 from fsrank.evaluation.engine import cross_validate
 from fsrank.evaluation.protocols import PAPER
 from fsrank.jobs import backlog, inbox, steps
-from fsrank.metamodels import training
+from fsrank.metamodels import retraining
 from fsrank.problem import prepare
 from fsrank.store import snapshot
 
@@ -68,9 +68,9 @@ def test_retraining_is_due_when_and_only_when_the_scored_datasets_change(
     tmp_path, problem, monkeypatch
 ):
     def too_few(*_, **__):
-        raise training.TooFewDatasets("Too few.")
+        raise retraining.TooFewDatasets("Too few.")
 
-    monkeypatch.setattr(training, "train", too_few)
+    monkeypatch.setattr(retraining, "train", too_few)
     request = quick_request(tmp_path)
 
     def retrains():

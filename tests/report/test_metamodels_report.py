@@ -7,7 +7,7 @@ from repositories import quick_request, run, score, write_dataset
 
 from fsrank.evaluation.protocols import PAPER
 from fsrank.jobs import backlog, steps
-from fsrank.metamodels.training import train
+from fsrank.metamodels.retraining import train
 from fsrank.report import style
 from fsrank.report.metamodels import TITLE, metamodel_report
 from fsrank.report.page import render

@@ -9,8 +9,8 @@ from metamodel_fixtures import known
 from fsrank.errors import RepositoryError
 from fsrank.evaluation.protocols import PAPER, PROTOCOLS
 from fsrank.metamodels.registry import METAMODELS
+from fsrank.metamodels.retraining import TooFewDatasets, train
 from fsrank.metamodels.starter import starter
-from fsrank.metamodels.training import TooFewDatasets, train
 from fsrank.metamodels.version import ModelVersion
 
 

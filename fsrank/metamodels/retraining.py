@@ -23,7 +23,7 @@ class TooFewDatasets(FsrankError):
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Retraining:
     """A model version, and the tables of its evaluation on the lab's own datasets."""
 
     model: bytes
@@ -37,7 +37,7 @@ class Training:
     """Says which metamodels were not retrained, if any."""
 
 
-def train(protocol: Protocol, own: Sequence[Known], threads: int | None = None) -> Training:
+def train(protocol: Protocol, own: Sequence[Known], threads: int | None = None) -> Retraining:
     """Learn from the lab's `own` datasets and the starter's, and evaluate on the lab's."""
     knowledge = starter(protocol).knowledge.joined(own)
     if not own or len(np.unique(knowledge.studies)) < FEWEST_STUDIES:
@@ -57,7 +57,7 @@ def train(protocol: Protocol, own: Sequence[Known], threads: int | None = None) 
         (known.name, known.study or known.name, known.fingerprint, known.starter)
         for known in knowledge.datasets
     ]
-    return Training(
+    return Retraining(
         model=version.to_bytes(),
         training_set=pl.DataFrame(
             members, schema=["dataset", "study", "fingerprint", "starter"], orient="row"

@@ -11,8 +11,9 @@ from sklearn.utils.validation import validate_data
 from fsrank.arrays import Floats
 from fsrank.dataset import Dataset
 from fsrank.errors import InputError
+from fsrank.grouping import sample_groups
 from fsrank.preprocessing.kinds import kind_of
-from fsrank.problem import Problem, sample_groups
+from fsrank.problem import Problem
 from fsrank.readers.arrays import as_texts, check_indexes
 
 _CHECKS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fsrank.evaluation.folds import pooled, repeated_splits, splits
+from fsrank.evaluation.splits import pooled, repeated_splits, splits
 
 
 @given(st.lists(st.integers(5, 40), min_size=2, max_size=6), st.integers(0, 99))
