@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 from pathlib import Path
 
@@ -8,22 +7,22 @@ import fastexcel
 import numpy as np
 import polars as pl
 
-from fsrank.errors import InputError, listing
+from fsrank.errors import listing
 from fsrank.options import InputOptions
 from fsrank.readers.formats import library_errors
 from fsrank.readers.header import find_header
 from fsrank.readers.layout import separate_text
-from fsrank.readers.limits import MOST_WORKBOOK_BYTES, MOST_WORKBOOK_CELLS, check_sheet_size
+from fsrank.readers.limits import check_sheet_size, check_workbook_size
 from fsrank.readers.numbers import number_style
 from fsrank.readers.table import Table, text_cells
 from fsrank.readers.vocabulary import NUMBER
+from fsrank.readers.workbook_size import check_archive
 
 _HEAD_ROWS = 50
-_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d+)"')
 
 
 def read_table(path: Path, options: InputOptions) -> Table:
-    with library_errors("an Excel workbook"):
+    with library_errors("a workbook"):
         book = _open(path)
         sheets = {name: _texts(book, name) for name in book.sheet_names}
         name = max(sheets, key=lambda name: _n_numbers(sheets[name]))
@@ -43,7 +42,7 @@ def read_table(path: Path, options: InputOptions) -> Table:
 
 def worksheet_rows(path: Path) -> list[list[list[str]]]:
     """The text of each worksheet that is small enough for a sample sheet."""
-    with library_errors("an Excel workbook"):
+    with library_errors("a workbook"):
         book = _open(path)
         frames = sorted((_texts(book, name) for name in book.sheet_names), key=_n_cells)
     check_sheet_size(_n_cells(frames[0]))
@@ -59,29 +58,8 @@ def _n_cells(frame: pl.DataFrame) -> int:
 def _open(path: Path) -> fastexcel.ExcelReader:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
-            _check_archive(archive)
+            check_archive(archive)
     return fastexcel.read_excel(path.read_bytes())
-
-
-def _check_archive(archive: zipfile.ZipFile) -> None:
-    members = archive.infolist()
-    if not any(member.filename.startswith(("xl/", "content.xml")) for member in members):
-        raise InputError("The file is a zip archive. Unpack it, and give the matrix inside.")
-    n_cells = 0
-    for member in members:
-        if member.filename.startswith("xl/worksheets/"):
-            with archive.open(member) as file:
-                if last := _LAST_CELL.search(file.read(4096)):
-                    width = sum((letter - 64) * 26**at for at, letter in enumerate(last[1][::-1]))
-                    n_cells += width * int(last[2])
-    n_bytes = sum(member.file_size for member in members)
-    if n_cells > MOST_WORKBOOK_CELLS or n_bytes > MOST_WORKBOOK_BYTES:
-        raise InputError(
-            f"The workbook is past the limit of {MOST_WORKBOOK_CELLS:,} cells, or "
-            f"{MOST_WORKBOOK_BYTES // 10**6} MB unpacked. Save the matrix as CSV."
-        )
-    if damaged := archive.testzip():
-        raise InputError(f"The workbook is damaged (in {damaged}). Get it again.")
 
 
 def _n_numbers(texts: pl.DataFrame) -> int:
@@ -91,8 +69,9 @@ def _n_numbers(texts: pl.DataFrame) -> int:
 
 
 def _texts(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
-    frame = book.load_sheet(name, header_row=None, dtypes="string").to_polars()
-    return frame.select(pl.all().fill_null("").str.strip_chars())
+    sheet = book.load_sheet(name, header_row=None, dtypes="string")
+    check_workbook_size(n_cells=sheet.height * sheet.width)
+    return sheet.to_polars().select(pl.all().fill_null("").str.strip_chars())
 
 
 def _as_table(header: list[str], numbers: pl.DataFrame, texts: pl.DataFrame) -> Table:

@@ -80,3 +80,12 @@ def check_text_cells(n_cells: int) -> None:
             f"The table has more than the limit of {MOST_TEXT_CELLS:,} cells of text. "
             "The values must be numbers: code genotypes and categories as such."
         )
+
+
+def check_workbook_size(n_cells: int = 0, n_bytes: int = 0) -> None:
+    if n_cells > MOST_WORKBOOK_CELLS or n_bytes > MOST_WORKBOOK_BYTES:
+        raise InputError(
+            f"The workbook is past the limit of {MOST_WORKBOOK_CELLS:,} cells, or "
+            f"{MOST_WORKBOOK_BYTES // 10**6} MB unpacked. Delete any stray value far outside the "
+            "table, or save the matrix as CSV."
+        )

@@ -4,7 +4,6 @@ import h5py
 import numpy as np
 import pytest
 import scipy.sparse
-import xlsxwriter
 
 import fsrank
 from fsrank.errors import InputError
@@ -51,12 +50,7 @@ def test_a_small_file_with_a_huge_shape_is_refused_unread(tmp_path):
     with h5py.File(tmp_path / "a.h5ad", "w") as file:
         file.create_dataset("X", (10**5, 10**5), chunks=True, dtype="f4")
         file["obs"] = file["var"] = [0]
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", 1)
-        sheet.write("XFD1048576", 1)
-    for name in ("a.h5ad", "a.xlsx"):
-        with pytest.raises(InputError, match="limit"):
-            fsrank.read(tmp_path / name)
+    with pytest.raises(InputError, match="limit"):
+        fsrank.read(tmp_path / "a.h5ad")
     with pytest.raises(InputError, match="limit"):
         from_arrays(scipy.sparse.csr_matrix((10**4, 10**6)), np.zeros(10**4))

@@ -177,7 +177,7 @@ def test_known_features_settle_a_single_sample(write, content):
         ("id,class,A\n".encode("utf-16"), "UTF-16"),
         (b"\x1f\x8b\x08\x00 cut short", "damaged"),
         (b"PAR1 cut short", "as Parquet"),
-        (b"PK\x03\x04 cut short", "as an Excel"),
+        (b"PK\x03\x04 cut short", "as a workbook"),
         (b"\x89HDF cut short", "as AnnData"),
         (b"MATLAB 5.0 cut short", "as a MATLAB"),
         ("<!DOCTYPE html><html>", "web page"),
