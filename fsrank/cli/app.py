@@ -1,5 +1,7 @@
 """The `fsrank` command: its subcommands, and how a mistake ends."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -47,6 +49,8 @@ def fsrank(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # importing makes many objects and little garbage
+    atexit.register(gc.freeze)  # nor is there any need to look for it on the way out
     try:
         app(prog_name="fsrank")
     except (FsrankError, OSError) as error:

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -53,15 +54,20 @@ def new_figure(width: float = 5.2, height: float = 3.6) -> tuple[Figure, Axes]:
     return figure, figure.add_subplot()
 
 
-@styled()
 def as_svg(figure: Figure) -> bytes:
-    image = io.BytesIO()
-    figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
-    return image.getvalue()
+    return _saved(figure, format="svg", metadata={"Date": None, "Creator": None})
+
+
+def as_png(figure: Figure) -> bytes:
+    return _saved(figure, format="png", dpi=200, pil_kwargs={"compress_level": 3})
 
 
 @styled()
-def as_png(figure: Figure) -> bytes:
+def _saved(figure: Figure, **options: Any) -> bytes:
+    # Left to `savefig`, the layout is worked out for each format, with a dry run of the drawing.
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=200)
+    figure.savefig(image, **options)
     return image.getvalue()

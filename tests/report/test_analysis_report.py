@@ -91,8 +91,9 @@ def test_without_signal_no_gene_is_named(tmp_path):
     assert "no signal detected in 30 subjects" in (tmp_path / "report.html").read_text()
     for file in (tmp_path / "report.html", *tmp_path.glob("tables/*"), *tmp_path.glob("*/*.svg")):
         assert "gene_" not in file.read_text()
-    with pytest.warns(fsrank.DataWarning, match="no signal"):
-        fsrank.predict(tmp_path / "model.fsrank", planted(10, 12, 2, 0, seed=1))
+    with pytest.warns(fsrank.DataWarning, match="no signal|trained on") as caught:
+        fsrank.predict(tmp_path / "model.fsrank", planted(30, 12, 2, 0))
+    assert "no signal" in str(caught[0].message)
 
 
 def test_the_default_positive_class_is_not_the_control():
