@@ -125,41 +125,49 @@ def _copy_samples(X: Floats, scale: np.float32, objective: _Objective) -> None:
 @step
 def _advance(objective: _Objective, state: _State, solved: int, active: int) -> None:
     """From the minimum on `solved` features to that on `active`."""
-    for new in range(solved, active):
-        if active - solved > _LEAP:
+    if active - solved > _LEAP:
+        for new in range(solved, active):
             _extend_diagonal(objective, state, new)
-        else:
+        _update_direction(objective, state, np.float32(0), active)
+    else:
+        for new in range(solved, active):
             _border(objective, state, new)
     _minimise(objective, state, active)
 
 
 @step
 def _border(objective: _Objective, state: _State, new: int) -> None:
-    """Extend the inverse Hessian by the feature `new`.
+    """Extend the inverse Hessian, the gradient and the direction by the feature `new`.
 
-    The added direction is the part of that feature which the others cannot stand in for. Its
-    curvature is measured, not derived, so an imperfect estimate stays positive definite.
+    What is added is the part of that feature which the others cannot stand in for. Its curvature
+    is measured, not derived, so an imperfect estimate stays positive definite.
     """
-    n_samples, direction, along = objective.n_samples, state.direction, state.margin_direction
+    n_samples, part, along = objective.n_samples, state.last_gradient, state.margin_direction
+    _copy_feature(objective, new, along)
+    state.gradient[new] = dot(along, state.slopes, n_samples)
     for start in range(0, n_samples, LANES):
-        values = load(objective.by_feature, (start // LANES, new, 0))
-        store(along, start, load(state.curvatures, start) * values)
+        store(along, start, load(state.curvatures, start) * load(along, start))
     combine_rows(objective.by_sample, along, n_samples, new + 1, state.correction)
-    combine_rows(state.inverse_hessian, state.correction, new, new + 1, direction)
-    direction[new] = -1
-    combine_rows(objective.by_feature, direction, new + 1, n_samples, along)
-    curvature = dot(direction, direction, new + 1) + _curvature_along(state, along, n_samples)
+    combine_rows(state.inverse_hessian, state.correction, new, new + 1, part)
+    part[new] = -1
+    combine_rows(objective.by_feature, part, new + 1, n_samples, along)
+    curvature = dot(part, part, new + 1) + _curvature_along(state, along, n_samples)
     for start in range(0, new + 1, LANES):
-        store(state.correction, start, load(direction, start) * (0.5 / curvature))
-    add_symmetric(state.inverse_hessian, direction, state.correction, new + 1)
+        store(state.correction, start, load(part, start) * (0.5 / curvature))
+    add_symmetric(state.inverse_hessian, part, state.correction, new + 1)
+    add_multiple(state.direction, dot(part, state.gradient, new + 1) / curvature, part, new + 1)
+
+
+@step
+def _copy_feature(objective: _Objective, feature: int, values: Floats) -> None:
+    for start in range(0, objective.n_samples, LANES):
+        store(values, start, load(objective.by_feature, (start // LANES, feature, 0)))
 
 
 @step
 def _extend_diagonal(objective: _Objective, state: _State, new: int) -> None:
-    along = state.margin_direction
-    for start in range(0, objective.n_samples, LANES):
-        store(along, start, load(objective.by_feature, (start // LANES, new, 0)))
-    curvature = _curvature_along(state, along, objective.n_samples)
+    _copy_feature(objective, new, state.margin_direction)
+    curvature = _curvature_along(state, state.margin_direction, objective.n_samples)
     state.inverse_hessian[new // LANES, new, new % LANES] = 1 / (1 + curvature)
 
 
@@ -175,13 +183,7 @@ def _curvature_along(state: _State, margins: Floats, n_samples: int) -> np.float
 def _minimise(objective: _Objective, state: _State, active: int) -> None:
     """BFGS. The weights move against `direction`, the inverse Hessian times the gradient."""
     gradient, direction = state.gradient, state.direction
-    length = np.float32(0)
     for _ in range(_MOST_STEPS):
-        for start in range(0, active, LANES):
-            store(state.last_gradient, start, load(gradient, start))
-        combine_rows(objective.by_sample, state.slopes, objective.n_samples, active, gradient)
-        add_multiple(gradient, np.float32(1), state.weights, active)
-        _update_direction(state, length, active)
         descent = dot(gradient, direction, active)
         if not descent > _TOLERANCE and (not descent > 0 or _gradient_is_small(state, active)):
             return
@@ -191,6 +193,7 @@ def _minimise(objective: _Objective, state: _State, active: int) -> None:
         length = _line_search(objective, state, descent, active)
         add_multiple(state.weights, -length, direction, active)
         add_multiple(state.margins, -length, state.margin_direction, objective.n_samples)
+        _update_direction(objective, state, length, active)
 
 
 @step
@@ -206,9 +209,15 @@ def _gradient_is_small(state: _State, active: int) -> bool:
 
 
 @step
-def _update_direction(state: _State, length: np.float32, active: int) -> None:
+def _update_direction(
+    objective: _Objective, state: _State, length: np.float32, active: int
+) -> None:
     """Learn from the step of `length` just taken, if any, and turn to the new gradient."""
     gradient, direction, correction = state.gradient, state.direction, state.correction
+    for start in range(0, active, LANES):
+        store(state.last_gradient, start, load(gradient, start))
+    combine_rows(objective.by_sample, state.slopes, objective.n_samples, active, gradient)
+    add_multiple(gradient, np.float32(1), state.weights, active)
     combine_rows(state.inverse_hessian, gradient, active, active, correction)
     change, moved, pulled = state.last_gradient, filled(np.float32(0)), filled(np.float32(0))
     for start in range(0, active, LANES):
