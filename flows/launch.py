@@ -27,7 +27,7 @@ def sync_once(request: Request, listen: Listener, *, retry: bool = False) -> boo
             if not backlog.has_work(request):
                 return False
         listen("Starting Prefect.")
-        with temporary_server() as server:
+        with temporary_server(repository) as server:
             while not _ran_to_its_end(server, request, listen):
                 server.check_alive()
         return True

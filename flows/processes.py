@@ -14,6 +14,7 @@ from typing import Any
 
 from fsrank.errors import FsrankError
 from fsrank.flows.messages import Notice
+from fsrank.garbage import collect_seldom
 
 # Forking a process that has used numba, Polars or TensorFlow hangs.
 _SPAWN = multiprocessing.get_context("spawn")
@@ -90,6 +91,7 @@ class _ToParent(logging.Handler):
 def _run(parent: Connection, function: Callable[..., object], arguments: tuple[Any, ...]) -> None:
     global _parent
     _parent = parent
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.getLogger("fsrank").addHandler(_ToParent(logging.WARNING))
     threading.Thread(target=_die_with_parent, daemon=True).start()

@@ -3,21 +3,25 @@
 Prefect reads its settings when it is imported, so this module sets them and does not import it.
 """
 
-import gc
+import asyncio
 import os
 import secrets
+import shutil
 import socket
+import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fsrank import durable
 from fsrank.errors import FsrankError
 from fsrank.flows import processes
+from fsrank.store.layout import Layout
 
 LOOPBACK = "127.0.0.1"
 
@@ -71,8 +75,11 @@ class Server:
 
 
 @contextmanager
-def prefect_server(folder: Path, port: int = 0, *, temporary: bool = False) -> Iterator[Server]:
-    """Point Prefect at `PREFECT_API_URL`, or else at a new server whose state is in `folder`."""
+def prefect_server(folder: Path, port: int = 0, blank: Path | None = None) -> Iterator[Server]:
+    """Point Prefect at `PREFECT_API_URL`, or else at a new server whose state is in `folder`.
+
+    Given a place to keep a `blank` database, the server is a temporary one, and starts from that.
+    """
     if address := os.environ.get("PREFECT_API_URL"):
         os.environ.update(_ALWAYS, PREFECT_HOME=str(folder))
         yield Server(address)
@@ -82,17 +89,18 @@ def prefect_server(folder: Path, port: int = 0, *, temporary: bool = False) -> I
         folder.mkdir(mode=0o700, exist_ok=True)
         password_file = _password_file(folder)
         _configure(folder, address, password_file.read_text().strip())
-        with processes.child(_serve, listener, folder, temporary) as process:
+        with processes.child(_serve, listener, folder, blank) as process:
             listener.close()
             yield Server(address, process, password_file)
 
 
 @contextmanager
-def temporary_server() -> Iterator[Server]:
+def temporary_server(repository: Layout) -> Iterator[Server]:
     """A server with no UI, scheduler or history."""
+    blank = repository.private / f"blank-prefect-{version('prefect')}.db"
     with (
         TemporaryDirectory(prefix="fsrank-", ignore_cleanup_errors=True) as folder,
-        prefect_server(Path(folder), temporary=True) as server,
+        prefect_server(Path(folder), blank=blank) as server,
     ):
         yield server
 
@@ -153,7 +161,7 @@ def _configure(folder: Path, address: str, password: str) -> None:
     )
 
 
-def _serve(listener: socket.socket, folder: Path, temporary: bool) -> None:
+def _serve(listener: socket.socket, folder: Path, blank: Path | None) -> None:
     with (folder / "server.log").open("w") as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
@@ -163,11 +171,12 @@ def _serve(listener: socket.socket, folder: Path, temporary: bool) -> None:
         for file in folder.glob("prefect.db*"):
             file.unlink()
 
-    gc.disable()  # starting makes little garbage, and looking for it is slow
     import uvicorn
     from prefect.server.api.server import create_app
 
-    app = create_app(ephemeral=temporary, final=True)
+    if blank:
+        _start_from(blank, folder / "prefect.db")
+    app = create_app(ephemeral=blank is not None, final=True)
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on"))
     # Off the main thread, uvicorn leaves signals alone.
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -175,11 +184,22 @@ def _serve(listener: socket.socket, folder: Path, temporary: bool) -> None:
     while thread.is_alive() and not server.started:
         time.sleep(0.02)
     if server.started:
-        gc.enable()
         started_once.touch()
         processes.report("ready")
         thread.join()
     os._exit(1)
+
+
+def _start_from(blank: Path, database: Path) -> None:
+    """Making Prefect's tables takes half of its start, so they are made once and copied."""
+    from prefect.server.database import provide_database_interface
+
+    if blank.exists():
+        shutil.copyfile(blank, database)
+        return
+    asyncio.run(provide_database_interface().create_db())
+    with durable.replacing(blank) as partial, closing(sqlite3.connect(database)) as connection:
+        connection.execute("VACUUM INTO ?", [str(partial)])
 
 
 def _check_reachable() -> None:

@@ -1,7 +1,5 @@
 """The `fsrank` command: its subcommands, and how a mistake ends."""
 
-import atexit
-import gc
 import os
 import sys
 from importlib import import_module
@@ -10,6 +8,7 @@ from typing import Annotated
 import typer
 
 from fsrank.errors import FsrankError
+from fsrank.garbage import collect_seldom
 from fsrank.jobs.compiling import finish_compiling
 
 # A command is the function of its name in the module of its name.
@@ -49,8 +48,7 @@ def fsrank(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # importing makes many objects and little garbage
-    atexit.register(gc.freeze)  # nor is there any need to look for it on the way out
+    collect_seldom()
     try:
         app(prog_name="fsrank")
     except (FsrankError, OSError) as error:
