@@ -1,28 +1,16 @@
-"""The repository under kills, at scale and on a cluster. Each check prints its figures.
+"""The repository at scale, on the corpus and on a cluster. Each check prints its figures."""
 
-python benchmarks/repository.py kills | restart | scale | cluster | overhead | paper | costs | demo
-"""
-
-import argparse
 import json
-import os
-import random
-import shutil
-import signal
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
 import polars as pl
-import repositories as lab
+from lab import differing, fsrank, lab, run_check, timed
 from timing import run_python
 
 from fsrank.jobs import backlog, inbox, steps
@@ -43,83 +31,6 @@ STAGES = (
     (steps.score, backlog.to_score),
     (steps.find_key_features, backlog.to_search),
 )
-
-
-def fsrank(*arguments: object, **environment: str) -> float:
-    """Run a command, and return its seconds."""
-    return run_python("-m", "fsrank", *arguments, **environment)[0]
-
-
-def timed(function: Callable[..., object], *arguments: object) -> float:
-    """One call only, since these change the repository."""
-    start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start
-
-
-def differing(one: Path, other: Path) -> list[str]:
-    ours, theirs = lab.results(one), lab.results(other)
-    return [view for view in ours if ours[view] != theirs[view]]
-
-
-def kills(folder: Path, _: Path) -> None:
-    """30 kills, each at a random moment of the start or of the work that follows it."""
-    for seed in range(12):
-        lab.write_dataset(folder / "data" / f"set_{seed}.csv", seed, n_samples=30, n_features=40)
-    lab.write(folder / "data" / "bad.csv", "")
-    chance, killed, rounds, lost, last_steps = random.Random(0), 0, 0, 0, []
-    sync = ("sync", folder / "data", *lab.QUICK, "--home")
-    fsrank(*sync, folder / "clean")
-    while killed < 30:
-        rounds += 1
-        home, reported, finished = folder / f"round_{rounds}", set[str](), False
-        while not finished:
-            with lab.started(*sync, home, start_new_session=True) as process:
-                lines = []
-                if killed < 30:
-                    # After a random number of steps, and up to a step's length into the next.
-                    lines = [process.stdout.readline() for _ in range(chance.randrange(12))]
-                    time.sleep(chance.uniform(0, 0.3 if len(lines) > 1 else 3))
-                    if process.poll() is None:
-                        (os.killpg if killed % 2 else os.kill)(process.pid, signal.SIGKILL)
-                lines += process.stdout.readlines()  # ends only when every child has gone too
-                finished = process.wait() == 0
-            done = [line.partition(":")[0] for line in lines if ": " in line]
-            done = [
-                step for step in done if step.startswith(("ingest", "char", "sco", "ret", "key"))
-            ]
-            lost += len(reported.intersection(done))
-            reported.update(done)
-            if not finished:
-                assert process.returncode == -signal.SIGKILL, lines
-                killed += 1
-                last_steps.append(done[-1].split()[0] if done else "start")
-        print(
-            f"after {killed} kills, views unlike a clean run's: {differing(home, folder / 'clean')}"
-        )
-    print(f"finished steps that were repeated: {lost}")
-    print("killed after:", {step: last_steps.count(step) for step in sorted(set(last_steps))})
-
-
-def restart(folder: Path, _: Path) -> None:
-    """How soon work resumes after `serve` is killed, and how soon Ctrl-C ends it."""
-    for seed in range(12):
-        lab.write_dataset(folder / "inbox" / f"set_{seed}.csv", seed)
-    serve = ("serve", "--home", folder, "--port", 0)
-    with lab.started(*serve) as process:
-        lab.read_until(process, "ingest set_0")
-        process.kill()
-    start = time.perf_counter()
-    with lab.started(*serve, start_new_session=True) as process:
-        lab.read_until(process, " set_")
-        print(f"restart to the first commit: {time.perf_counter() - start:.1f} s")
-        lab.read_until(process, "score ")
-        os.killpg(process.pid, signal.SIGINT)
-        print(f"Ctrl-C to the end of serve: {timed(process.stdout.read):.2f} s")
-    with lab.started("sync", "--home", folder, start_new_session=True) as process:
-        lab.read_until(process, "score ")
-        os.killpg(process.pid, signal.SIGINT)
-        print(f"Ctrl-C to the end of sync: {timed(process.stdout.read):.2f} s")
 
 
 def scale(folder: Path, _: Path) -> None:
@@ -190,13 +101,8 @@ def stage_seconds(*arguments: object, **options: Any) -> dict[str, float]:
     start = previous = time.perf_counter()
     with lab.started(*arguments, **options) as process:
         for line in process.stdout:
-            if (stage := line.split(" ")[0]) in (
-                "ingest",
-                "characterise",
-                "score",
-                "retrain",
-                "key",
-            ):
+            stage = line.split(" ")[0]
+            if stage in ("ingest", "characterise", "score", "retrain", "key"):
                 seconds[stage] = seconds.get(stage, 0) + time.perf_counter() - previous
                 previous = time.perf_counter()
         assert process.wait() == 0
@@ -290,25 +196,5 @@ def demo(folder: Path, _: Path) -> None:
     print(f"first demo: {seconds:.0f} s")
 
 
-def main() -> None:
-    checks = {
-        check.__name__: check
-        for check in (kills, restart, scale, cluster, overhead, paper, costs, demo)
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", choices=checks)
-    parser.add_argument("shared", type=Path, nargs="?", default=Path("../shared"))
-    parser.add_argument("--every", type=int, default=1, help="use every Nth dataset of the corpus")
-    arguments = parser.parse_args()
-    with TemporaryDirectory() as folder:
-        work, corpus = Path(folder, "work"), Path(folder, "corpus")
-        work.mkdir()
-        corpus.mkdir()
-        (corpus / "reference").symlink_to(arguments.shared.resolve() / "reference")
-        for file in sorted(arguments.shared.glob("corpus/paper/*"))[:: arguments.every]:
-            shutil.copy2(file, corpus)
-        checks[arguments.check](work, corpus)
-
-
 if __name__ == "__main__":
-    main()
+    run_check(__doc__, scale, cluster, overhead, paper, costs, demo)

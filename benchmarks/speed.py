@@ -10,7 +10,9 @@ RUNS = (
     ("speed_methods.py",),
     ("speed_interfaces.py",),
     ("reading.py",),
-    *(("repository.py", check) for check in ("paper", "overhead", "cluster", "scale", "demo")),
+    *(("repository_speed.py", check) for check in ("paper", "overhead", "demo", "scale")),
+    ("repository_speed.py", "cluster", "--every", "4"),
+    ("repository_kills.py", "restart"),
     ("recommendations_speed.py", "--protocol", "paper", "--cache", "build/scores"),
 )
 

@@ -19,6 +19,10 @@ from fsrank.dataset import Dataset
 CALLS = (
     "metafeatures(data)",
     "recommend(data)",
+    "evaluate(data)",
+    "key_features(data)",
+    "analyze(data)",
+    "predict(model, data)",
     "Boruta().fit(data)",
     "AutoClassifier().fit(data)",
 )
@@ -31,7 +35,12 @@ COMMANDS = {
     "keygenes": ("keygenes", "{file}"),
     "analyze": ("analyze", "{file}", "--out", "{folder}/out", "--force"),
     "predict": ("predict", "{folder}/out/model.fsrank", "{file}"),
-    "sync (the flows)": ("sync", "{folder}/data", "--home", "{folder}/repository"),
+    "add": ("add", "{file}", "--home", "{folder}/repository"),
+    "sync (the flows)": ("sync", "--home", "{folder}/repository"),
+    "sql": ("sql", "best_pairs", "--home", "{folder}/repository"),
+    "status": ("status", "--home", "{folder}/repository"),
+    "report": ("report", "--out", "{folder}/page.html", "--home", "{folder}/repository"),
+    "remove": ("remove", "data", "--home", "{folder}/repository"),
 }
 
 
@@ -53,28 +62,35 @@ def cell(*arguments: object, **environment: str) -> str:
 
 
 def command(name: str, file: Path) -> list[str]:
-    return [
-        "-m",
-        "fsrank",
-        *(part.format(file=file, folder=file.parents[1]) for part in COMMANDS[name]),
-    ]
+    """Python's arguments for one of `COMMANDS` or `CALLS`."""
+    folder = file.parents[1]
+    if name in CALLS:
+        start = "import fsrank, sys; data, model = fsrank.read(sys.argv[1]), sys.argv[2]"
+        return ["-c", f"{start}; fsrank.{name}", str(file), f"{folder}/out/model.fsrank"]
+    return ["-m", "fsrank", *(part.format(file=file, folder=folder) for part in COMMANDS[name])]
 
 
 def warm(files: dict[str, Path]) -> None:
     print_row(("Warm", *files), True)
-    for name in COMMANDS:
+    for name in (*COMMANDS, *CALLS):
         print_row((f"`{name}`", *(cell(*command(name, file)) for file in files.values())))
-    for call in CALLS:
-        program = f"import fsrank, sys; data = fsrank.read(sys.argv[1]); fsrank.{call}"
-        print_row((f"`{call}`", *(cell("-c", program, file) for file in files.values())))
 
 
 def cold(file: Path) -> None:
-    """With nothing compiled yet."""
-    for name in ("recommend", "analyze"):
+    """With nothing compiled yet. The features that are left out have no kernel."""
+    print_row(("Cold", "Time and memory"), True)
+    run_python(*command("add", file))
+    for name in (
+        "recommend",
+        "evaluate",
+        "keygenes",
+        "analyze",
+        "predict",
+        "sync (the flows)",
+        *CALLS[1:],
+    ):
         with tempfile.TemporaryDirectory() as folder:
-            times = [cell(*command(name, file), NUMBA_CACHE_DIR=folder) for _ in range(2)]
-            print(f"`{name}`: cold {times[0]}; then {times[1]}")
+            print_row((f"`{name}`", cell(*command(name, file), NUMBA_CACHE_DIR=folder)))
     for arguments in (("-c", "import fsrank"), ("-m", "fsrank", "--help")):
         print(f"{arguments[-1]}: {min(run_python(*arguments)[0] for _ in range(3)):.2f} s")
 
@@ -101,7 +117,7 @@ def threads() -> None:
             "key_features": partial(fsrank.key_features, data),
         }
         for name, call in calls.items():
-            one, two = (seconds(partial(call, threads=count), budget=2) for count in (1, 2))
+            one, two = (seconds(partial(call, threads=count), budget=6) for count in (1, 2))
             gains[name] = round(one / two, 2)
         print(f"Two threads over one, {shape}: {gains}")
 
