@@ -1,5 +1,6 @@
 """The `fsrank` command: its subcommands, and how a mistake ends."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -49,6 +50,8 @@ def fsrank(
 
 def main() -> None:
     collect_seldom()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="fsrank")
     except (FsrankError, OSError) as error:

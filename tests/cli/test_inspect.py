@@ -1,3 +1,6 @@
+import os
+
+
 def table(tmp_path, header, rows):
     path = tmp_path / "study.csv"
     path.write_text("\n".join([header, *rows]) + "\n")
@@ -33,3 +36,10 @@ def test_inspect_shows_how_to_label_an_unlabelled_file(cli, tmp_path):
 
 def test_inspect_refuses_a_missing_file(cli, tmp_path):
     assert "no file" in cli("inspect", tmp_path / "absent.csv", ok=False).stderr
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path, cli):
+    rows = [f"{'ab'[row % 2]},{row / 3},{row % 7 / 3}" for row in range(12)]
+    (tmp_path / "a.csv").write_text("\n".join(["label,NF-\u03baB,TP53", *rows]), "utf-8")
+    result = cli("inspect", tmp_path / "a.csv", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "NF-\\u03baB" in result.stdout
