@@ -78,6 +78,7 @@ def warm(files: dict[str, Path]) -> None:
 
 def cold(file: Path) -> None:
     """With nothing compiled yet. The features that are left out have no kernel."""
+    print()
     print_row(("Cold", "Time and memory"), True)
     run_python(*command("add", file))
     for name in (
@@ -128,7 +129,8 @@ def main(parts: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FSRANK_HOME"] = folder
         file = cache(lambda shape: write(SHAPES[shape](), Path(folder, shape)))
-        run_python(*command("keygenes", file("40 x 500")))
+        run_python("-c", "import fsrank.jobs.warming as warming; warming.run_every_kernel()")
+        run_python(*command("analyze", file("40 x 500")))  # matplotlib lists the fonts once
         if files := {shape: file(shape) for shape in parts if shape in SHAPES}:
             warm(files)
         if "cold" in parts:

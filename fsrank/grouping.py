@@ -1,10 +1,13 @@
 """Which samples belong together: those of one subject, and identical ones."""
 
 import hashlib
+from collections import Counter
 
 import numpy as np
 
 from fsrank.arrays import Floats, Integers, Texts
+
+_COLUMNS_GLIMPSED = 256
 
 
 def sample_groups(X: Floats, subjects: Texts | None) -> tuple[Integers, list[str]]:
@@ -22,8 +25,14 @@ def sample_groups(X: Floats, subjects: Texts | None) -> tuple[Integers, list[str
 
 
 def _identical_samples(X: Floats) -> list[tuple[int, int]]:
+    # A few columns tell most samples apart, which spares hashing a wide matrix.
+    glimpses = [_digest(values) for values in X[:, :: 1 + X.shape[1] // _COLUMNS_GLIMPSED]]
+    n_alike = Counter(glimpses)
     first_with_values: dict[bytes, int] = {}
-    originals = [first_with_values.setdefault(_digest(values), row) for row, values in enumerate(X)]
+    originals = [
+        first_with_values.setdefault(_digest(X[row]), row) if n_alike[glimpse] > 1 else row
+        for row, glimpse in enumerate(glimpses)
+    ]
     copies = [(row, original) for row, original in enumerate(originals) if row != original]
     return copies if copies and not _matches_by_chance(X) else []
 

@@ -78,6 +78,7 @@ def parallel_stream(
                 progress(done, len(queue))
             yield futures.popleft().result()
 
+    _keep_freed_memory()
     stop = threading.Event()
     pool = ThreadPoolExecutor(thread_count(threads), initializer=_enlist, initargs=(stop,))
     with serial_blas():
@@ -96,6 +97,12 @@ def _unless_stopped(function: Callable[[Item], Result], item: Item) -> Result:
     if _worker.stop.is_set():
         raise CancelledError
     return function(item)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Once glibc has freed a block this large, it reuses smaller ones in place of fresh pages."""
+    bytes(30_000_000)
 
 
 @cache

@@ -38,9 +38,6 @@ def read_body(path: Path, body: Body, format: str, blocks: Iterator[bytes] | Non
     queue = blocks or text.blocks(path, body.start, body.dialect.quote)
     n_workers = min(thread_count(), 1 + values.size // _CELLS_A_THREAD)
     if n_workers > 1:
-        # Once glibc has freed an array this large, it reuses the blocks' smaller temporaries and
-        # no longer asks the kernel for fresh pages for each.
-        np.empty(30_000_000, dtype=np.uint8)
         parallel_map(parser.parse_all, [queue] * n_workers)
     else:
         parser.parse_all(queue)
