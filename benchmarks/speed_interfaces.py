@@ -110,6 +110,7 @@ def interrupts(file: Path) -> None:
 
 
 def threads() -> None:
+    """The median of five pairs of runs, since a shared machine's speed drifts between runs."""
     for shape in ((100, 2000), (100, 20_000), (400, 2000)):
         data, gains = generated(*shape), {}
         calls = {
@@ -118,8 +119,9 @@ def threads() -> None:
             "key_features": partial(fsrank.key_features, data),
         }
         for name, call in calls.items():
-            one, two = (seconds(partial(call, threads=count), budget=6) for count in (1, 2))
-            gains[name] = round(one / two, 2)
+            one, two = (partial(seconds, partial(call, threads=count), 1e-9) for count in (1, 2))
+            ratios = sorted(one() / two() for _ in range(5))
+            gains[name] = f"{ratios[2]:.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
         print(f"Two threads over one, {shape}: {gains}")
 
 
