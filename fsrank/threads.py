@@ -42,11 +42,11 @@ def parallel_map(
 ) -> list[Result]:
     """Apply `function` to each item, and return the results in order.
 
-    A call from inside another one runs serially, so the outermost loop spends the budget. An
-    error or Ctrl-C stops every loop, inner ones too, at its next item.
+    The outermost loop spends the budget: a call from inside it gets only the threads that it
+    leaves idle. An error or Ctrl-C stops every loop, inner ones too, at its next item.
     """
-    if hasattr(_worker, "stop"):
-        return [_unless_stopped(function, item) for item in items]
+    if hasattr(_worker, "crew"):
+        return _worker.crew.map_inside(function, items)
     with parallel_stream(function, items, threads, progress) as results:
         return list(results)
 
@@ -60,10 +60,9 @@ def parallel_stream(
 ) -> Iterator[Iterator[Result]]:
     """As `parallel_map`, for results that are too large to hold all at once."""
     queue = list(items)
-    if hasattr(_worker, "stop"):
-        yield (_unless_stopped(function, item) for item in queue)
+    if hasattr(_worker, "crew"):
+        yield (_worker.crew.run(function, item) for item in queue)
         return
-
     if len(queue) == 1 and not progress:
         with serial_blas():
             yield iter([function(queue[0])])
@@ -79,24 +78,47 @@ def parallel_stream(
             yield futures.popleft().result()
 
     _keep_freed_memory()
-    stop = threading.Event()
-    pool = ThreadPoolExecutor(thread_count(threads), initializer=_enlist, initargs=(stop,))
+    crew = _Crew(thread_count(threads))
     with serial_blas():
         try:
-            yield reported(deque(pool.submit(function, item) for item in queue))
+            yield reported(crew.start(function, queue))
         finally:
-            stop.set()
-            pool.shutdown(wait=False, cancel_futures=True)
+            crew.stop()
 
 
-def _enlist(stop: threading.Event) -> None:
-    _worker.stop = stop
+class _Crew:
+    """The threads of an outermost loop."""
 
+    def __init__(self, size: int) -> None:
+        self._size, self._is_stopped = size, False
+        self._unfinished: list[None] = []  # a list, since threads can pop from one without a lock
+        self._pool = ThreadPoolExecutor(size, initializer=setattr, initargs=(_worker, "crew", self))
 
-def _unless_stopped(function: Callable[[Item], Result], item: Item) -> Result:
-    if _worker.stop.is_set():
-        raise CancelledError
-    return function(item)
+    def start(self, function: Callable[[Item], Result], items: list[Item]) -> deque[Future[Result]]:
+        self._unfinished = [None] * len(items)
+        futures = deque(self._pool.submit(function, item) for item in items)
+        for future in futures:
+            future.add_done_callback(lambda _: self._unfinished.pop())
+        return futures
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def run(self, function: Callable[[Item], Result], item: Item) -> Result:
+        if self._is_stopped:
+            raise CancelledError
+        return function(item)
+
+    def map_inside(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """Work alone until a thread is idle, and then offer the remaining items."""
+        waiting, results = deque(items), []
+        while len(waiting) == 1 or (waiting and len(self._unfinished) >= self._size):
+            results.append(self.run(function, waiting.popleft()))
+        offers = {self._pool.submit(self.run, function, item): item for item in waiting}
+        # Taking back whatever has not started means waiting only for work that is under way.
+        own = {offer: self.run(function, item) for offer, item in offers.items() if offer.cancel()}
+        return results + [own[offer] if offer in own else offer.result() for offer in offers]
 
 
 @cache

@@ -22,6 +22,31 @@ def test_inner_loops_spend_no_threads_of_their_own():
     assert len({ident for inner in parallel_map(outer, range(6), 2) for ident in inner}) <= 2
 
 
+def test_an_inner_loop_gets_the_threads_that_the_outer_one_leaves_idle():
+    together = threading.Barrier(2, timeout=30)
+
+    def inner(item):
+        together.wait()  # passes only if another thread has an item too
+        return -item
+
+    def outer(items):
+        return parallel_map(inner, items)
+
+    assert parallel_map(outer, [[1, 2], []], 3) == [[-1, -2], []]
+
+
+def test_deeply_shared_loops_keep_their_order_and_pass_on_an_error():
+    def tree(depth):
+        return parallel_map(tree, range(depth), 4) if depth else "leaf"
+
+    def plain(depth):
+        return [plain(each) for each in range(depth)] if depth else "leaf"
+
+    assert tree(9) == plain(9)
+    with pytest.raises(ZeroDivisionError):
+        parallel_map(lambda items: parallel_map(lambda n: 1 / n, items), [[1, 0, 2], []], 4)
+
+
 def test_the_budget_comes_from_the_environment(monkeypatch):
     monkeypatch.setenv("FSRANK_THREADS", "3")
     assert (thread_count(), thread_count(1)) == (3, 1)

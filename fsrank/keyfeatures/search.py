@@ -47,7 +47,7 @@ def find_key_features(
     fold = prepare_all(problem, seed)
     jobs: list[Callable[[], Any]] = [partial(select, fold.training, settings)]
     jobs += [partial(_run_outer_fold, problem, settings, split) for split in outer]
-    jobs.append(partial(signal_test, problem, settings.seed))  # for the thread that is left over
+    jobs.append(partial(signal_test, problem, settings.seed))
     selection, *outcomes, test = parallel_map(lambda job: job(), jobs, threads, progress)
 
     predicted = pooled([outcome.predicted for outcome in outcomes], outer, n_samples)
