@@ -15,6 +15,7 @@ from timing import print_row, run_python, seconds
 
 import fsrank
 from fsrank.dataset import Dataset
+from fsrank.synthetic import planted
 
 CALLS = (
     "metafeatures(data)",
@@ -125,9 +126,15 @@ def threads() -> None:
         print(f"Two threads over one, {shape}: {gains}")
 
 
+def paper_budget() -> None:
+    data = planted(30, 6332, 3, 15)
+    elapsed = seconds(partial(fsrank.key_features, data, paper_budget=True))
+    print(f"Key features with the paper's budget: {elapsed:.0f} s")
+
+
 def main(parts: list[str]) -> None:
-    """`parts` are shapes, `cold`, `interrupts` and `threads`; none for all."""
-    parts = parts or [*SHAPES, "cold", "interrupts", "threads"]
+    """`parts` are shapes, `cold`, `interrupts`, `threads` and `budget`; none for all."""
+    parts = parts or [*SHAPES, "cold", "interrupts", "threads", "budget"]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FSRANK_HOME"] = folder
         file = cache(lambda shape: write(SHAPES[shape](), Path(folder, shape)))
@@ -141,6 +148,8 @@ def main(parts: list[str]) -> None:
             interrupts(file("2,000 samples"))
     if "threads" in parts:
         threads()
+    if "budget" in parts:
+        paper_budget()
 
 
 if __name__ == "__main__":
