@@ -38,7 +38,7 @@ def supervised(
     repository: Repository, function: Callable[..., object], *arguments: Any
 ) -> Iterator[processes.Child]:
     """A child that runs flows. If it is we who stop it, its work is not blamed."""
-    with processes.child(function, *arguments) as child:
+    with processes.child(_run_then_compile, function, *arguments) as child:
         try:
             yield child
         finally:
@@ -46,6 +46,11 @@ def supervised(
                 child.process.kill()
                 child.process.join()
                 attempts.excuse(repository, child.pid)
+
+
+def _run_then_compile(function: Callable[..., object], *arguments: Any) -> None:
+    function(*arguments)
+    finish_compiling()
 
 
 def blame(repository: Repository, death: processes.ChildDied, listen: Listener) -> None:
@@ -82,4 +87,3 @@ def _run_flows(request: Request) -> None:
 
     with _our_turn(request.repository, "work", processes.report), explaining_outages():
         sync(request)
-    finish_compiling()

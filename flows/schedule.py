@@ -25,7 +25,6 @@ from fsrank.flows.messages import Listener
 from fsrank.flows.server import Server, explaining_outages
 from fsrank.flows.sync import sync
 from fsrank.jobs import backlog
-from fsrank.jobs.compiling import finish_compiling
 from fsrank.jobs.request import Request
 
 _POLL_SECONDS = 2
@@ -124,4 +123,3 @@ class _Runner:
 def _run_in_child(run_id: UUID) -> None:
     with explaining_outages(), get_client(sync_client=True) as client:
         run_flow(sync, flow_run=client.read_flow_run(run_id))
-    finish_compiling()

@@ -37,7 +37,7 @@ def step(function: Function) -> Function:
 
 
 def allocator(function: Function) -> Function:
-    """Makes arrays, for Python or a kernel. In a kernel, that holds up no other thread."""
+    """Sizes or makes arrays, for Python or a kernel. In a kernel, that holds up no other thread."""
     return register_jitable(no_cfunc_wrapper=True)(function)
 
 

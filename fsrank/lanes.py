@@ -13,8 +13,10 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
+
+from fsrank.compiled import allocator
 
 LANES = 32
 HALF = LANES // 2
@@ -31,13 +33,13 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     return extending.intrinsic(definition)
 
 
-@register_jitable
+@allocator
 def padded(length: int) -> int:
     """The next multiple of the lane count."""
     return -(-length // LANES) * LANES
 
 
-@register_jitable
+@allocator
 def aligned_zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
     """Zeros that start on a cache line: a vector that straddles two costs twice as much."""
     raw = np.zeros(size + _CACHE_LINE, dtype)

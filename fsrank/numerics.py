@@ -40,3 +40,7 @@ def lowest_ranks(values: Floats) -> Integers:
 def centred_ranks(values: Floats) -> Floats:
     """Along the last axis, from -0.5 for the lowest to 0.5. Ties share their mean."""
     return (lowest_ranks(values) - lowest_ranks(-values)) / (2 * max(values.shape[-1] - 1, 1))
+
+
+def is_whole(numbers: Floats) -> bool:
+    return bool(np.all(numbers == np.round(numbers)))

@@ -6,6 +6,7 @@ import numpy as np
 
 from fsrank.arrays import Floats
 from fsrank.errors import look_up
+from fsrank.numerics import is_whole
 
 # No logarithm of a measurement gets this large.
 _LARGEST_LOG = 40
@@ -59,7 +60,7 @@ def some_columns(X: Floats) -> Floats:
 def _are_counts(values: Floats) -> bool:
     """Rounded intensities and codes are whole too, but only counts run from near 1 to many."""
     many = values.max() > (4 if values.min() == 0 else 10)
-    return bool(many and values[values > 0].min() < 10 and np.all(values == np.round(values)))
+    return bool(many and values[values > 0].min() < 10 and is_whole(values))
 
 
 def _has_constant_total(X: Floats) -> bool:

@@ -10,11 +10,11 @@ from difflib import get_close_matches
 import numpy as np
 
 from fsrank.errors import InputError, listing
+from fsrank.numerics import is_whole
 from fsrank.options import InputOptions
 from fsrank.readers import vocabulary as names
 from fsrank.readers.cells import distinct_names
 from fsrank.readers.labels import find_field
-from fsrank.readers.numbers import is_whole
 from fsrank.readers.table import Axis, Table
 
 _ID_THEN_NAME = re.compile(r"[^_]+_[^_].*[A-Za-z]{3}")

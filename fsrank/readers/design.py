@@ -6,11 +6,11 @@ import numpy as np
 
 from fsrank.arrays import Texts
 from fsrank.errors import listing
+from fsrank.numerics import is_whole
 from fsrank.options import InputOptions
 from fsrank.readers import labels, screening
 from fsrank.readers import vocabulary as names
 from fsrank.readers.labels import Fields, tidied
-from fsrank.readers.numbers import is_whole
 from fsrank.readers.subjects import batch_fields, find_batches, find_subjects, suffix_note
 from fsrank.readers.table import Table
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from fsrank.arrays import Floats, Integers
 from fsrank.errors import InputError, listing
+from fsrank.numerics import is_whole
 from fsrank.options import InputOptions
 from fsrank.readers import vocabulary as names
 from fsrank.readers.naming import (
@@ -17,7 +18,7 @@ from fsrank.readers.naming import (
     prefer_distinct_header,
     prefer_distinct_names,
 )
-from fsrank.readers.numbers import are_almost_numbers, is_whole
+from fsrank.readers.numbers import are_almost_numbers
 from fsrank.readers.table import Table
 from fsrank.readers.vocabulary import names_an_id
 

@@ -7,9 +7,10 @@ import polars as pl
 
 from fsrank.arrays import Floats, Texts
 from fsrank.errors import InputError
+from fsrank.numerics import is_whole
 from fsrank.readers import vocabulary as names
 from fsrank.readers.header import sampled
-from fsrank.readers.numbers import are_almost_numbers, is_whole
+from fsrank.readers.numbers import are_almost_numbers
 from fsrank.readers.table import Axis, Table
 from fsrank.readers.vocabulary import NUMBER, is_named, names_an_id
 

@@ -86,10 +86,6 @@ def _two_readings(cell: str, mark: str) -> InputError:
     )
 
 
-def is_whole(numbers: Floats) -> bool:
-    return bool(np.all(numbers == np.round(numbers)))
-
-
 def are_almost_numbers(words: list[str]) -> bool:
     first = words[:200]
     # Two or three bounds, such as <50 and >50, are groups.

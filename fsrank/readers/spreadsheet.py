@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fsrank.numerics import is_whole
 from fsrank.options import InputOptions
 from fsrank.readers import orange
 from fsrank.readers import vocabulary as names
@@ -11,7 +12,6 @@ from fsrank.readers.body import Body, find_body
 from fsrank.readers.delimited import read_body
 from fsrank.readers.header import SEPARATORS
 from fsrank.readers.layout import separate_text
-from fsrank.readers.numbers import is_whole
 from fsrank.readers.table import Table
 
 
