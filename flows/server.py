@@ -3,16 +3,13 @@
 Prefect reads its settings when it is imported, so this module sets them and does not import it.
 """
 
-import asyncio
 import os
 import secrets
-import shutil
 import socket
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -174,8 +171,11 @@ def _serve(listener: socket.socket, folder: Path, blank: Path | None) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
+    from fsrank.flows import server_database
+
+    server_database.make_writers_wait()
     if blank:
-        _start_from(blank, folder / "prefect.db")
+        server_database.start_from(blank, folder / "prefect.db")
     app = create_app(ephemeral=blank is not None, final=True)
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on"))
     # Off the main thread, uvicorn leaves signals alone.
@@ -188,18 +188,6 @@ def _serve(listener: socket.socket, folder: Path, blank: Path | None) -> None:
         processes.report("ready")
         thread.join()
     os._exit(1)
-
-
-def _start_from(blank: Path, database: Path) -> None:
-    """Making Prefect's tables takes half of its start, so they are made once and copied."""
-    from prefect.server.database import provide_database_interface
-
-    if blank.exists():
-        shutil.copyfile(blank, database)
-        return
-    asyncio.run(provide_database_interface().create_db())
-    with durable.replacing(blank) as partial, closing(sqlite3.connect(database)) as connection:
-        connection.execute("VACUUM INTO ?", [str(partial)])
 
 
 def _check_reachable() -> None:

@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
@@ -46,12 +47,18 @@ if "--multiprocessing-fork" in sys.argv:
 
 def api_of(address, home):
     login = (home / "prefect" / "password").read_text().strip()
-    client = httpx.Client(base_url=f"{address}/api", auth=tuple(login.split(":")), timeout=60)
+    client = httpx.Client(
+        base_url=f"{address}/api",
+        auth=tuple(login.split(":")),
+        timeout=60,
+        limits=httpx.Limits(max_keepalive_connections=0),  # the server closes idle ones
+        event_hooks={"response": [httpx.Response.raise_for_status]},
+    )
     return client, login
 
 
 def listed(api, kind):
-    return api.post(f"/{kind}/filter", json={}).raise_for_status().json()
+    return api.post(f"/{kind}/filter", json={}).json()
 
 
 def states(api, kind="flow_runs"):
@@ -108,6 +115,18 @@ def test_the_server_is_private(served):
     assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
     assert psutil.CONN_LISTEN in {each.status for each in sockets}
     assert not served.profile.exists()
+
+
+def test_runs_asked_for_at_the_same_moment_are_all_accepted(served):
+    [inbox] = [each for each in listed(served.api, "deployments") if each["name"] == "inbox"]
+    never = {"type": "SCHEDULED", "state_details": {"scheduled_time": "2999-01-01T00:00:00Z"}}
+
+    def ask_and_withdraw(_):
+        run = served.api.post(f"/deployments/{inbox['id']}/create_flow_run", json={"state": never})
+        return run.status_code, served.api.delete(f"/flow_runs/{run.json()['id']}").status_code
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(ask_and_withdraw, range(40))) == {(201, 204)}
 
 
 def test_a_second_serve_and_a_port_in_use_are_refused(served, tmp_path, cli):

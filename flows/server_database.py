@@ -1,0 +1,39 @@
+"""The SQLite database behind our own Prefect server."""
+
+import asyncio
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from prefect.server.database import provide_database_interface
+from prefect.server.database.configurations import AioSqliteConfiguration
+from prefect.server.database.dependencies import set_database_config
+
+from fsrank import durable
+
+
+class _LockingFirst(AioSqliteConfiguration):
+    def begin_transaction(self, session: Any, with_for_update: bool = False) -> Any:
+        return super().begin_transaction(session, with_for_update=True)
+
+
+def make_writers_wait() -> None:
+    """Take the write lock when a transaction begins, where SQLite waits for it.
+
+    Most of Prefect's transactions read and then write. SQLite fails such a one at once if another
+    wrote in between, and the server answers 503.
+    """
+    address = provide_database_interface().database_config.connection_url
+    set_database_config(_LockingFirst(connection_url=address))
+
+
+def start_from(blank: Path, database: Path) -> None:
+    """Making Prefect's tables takes half of its start, so they are made once and copied."""
+    if blank.exists():
+        shutil.copyfile(blank, database)
+        return
+    asyncio.run(provide_database_interface().create_db())
+    with durable.replacing(blank) as partial, closing(sqlite3.connect(database)) as connection:
+        connection.execute("VACUUM INTO ?", [str(partial)])
