@@ -121,12 +121,15 @@ def explaining_outages() -> Iterator[None]:
 
 def _listen(port: int) -> socket.socket:
     try:
-        return socket.create_server((LOOPBACK, port))
+        listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise FsrankError(
             f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
             "Choose another with --port."
         ) from None
+    # asyncio sets this only if the socket names its protocol. Without it, answers wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def _password_file(folder: Path) -> Path:
