@@ -13,9 +13,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import fsrank
-from fsrank.evaluation.metrics import gmean
-from fsrank.problem import Problem
-from fsrank.threads import parallel_map
+from fsrank._runtime.threads import parallel_map
+from fsrank.data.problem import Problem
+from fsrank.model_selection.metrics import gmean
 
 
 def fold_gmeans(problem: Problem, train: Any, test: Any) -> list[float]:

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from fsrank.problem import Problem, prepare
-from fsrank.readers.files import read_file
-from fsrank.readers.folder import dataset_files, dataset_name
-from fsrank.readers.sidecar import read_sidecar
+from fsrank.data.problem import Problem, prepare
+from fsrank.io.files import read_file
+from fsrank.io.folder import dataset_files, dataset_name
+from fsrank.io.sidecar import read_sidecar
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 from corpus import argument_parser, problem_named
 
-from fsrank.analysis.ensemble import fit_ensemble
-from fsrank.analysis.nested import nested
-from fsrank.api.analyze import ensemble_settings
-from fsrank.evaluation.metrics import balanced_accuracy
-from fsrank.problem import prepare
+from fsrank._runtime.threads import parallel_map
+from fsrank.analysis.performance import nested
+from fsrank.api.analysis import ensemble_settings
+from fsrank.data.problem import prepare
+from fsrank.model_selection.metrics import balanced_accuracy
+from fsrank.models.ensemble import fit_ensemble
 from fsrank.synthetic import planted
-from fsrank.threads import parallel_map
 
 SETTINGS = ensemble_settings(0, None, None)
 FRESH = 2000
@@ -43,7 +43,7 @@ def trial(seed: int) -> tuple[bool, bool, bool, float]:
     fresh = np.setdiff1d(np.arange(len(data.y)), known)
     X, X_fresh = (data.X[each] + rng.normal(0, 0.3, (len(each), 300)) for each in (rows, fresh))
     subjects = rows.astype(str).astype(object)
-    problem = prepare(replace(data, X=X, y=data.y[rows], samples=list(subjects), subjects=subjects))
+    problem = prepare(replace(data, X=X, obs=data.obs[rows]).with_role("subject", subjects))
     estimate = nested(problem, SETTINGS).estimate
     predicted = fit_ensemble(problem, SETTINGS).ensemble.probabilities(X_fresh).argmax(axis=1)
     truth = balanced_accuracy(np.searchsorted(names, data.y[fresh]), predicted)
@@ -53,7 +53,11 @@ def trial(seed: int) -> tuple[bool, bool, bool, float]:
 def main() -> None:
     problem = problem_named(argument_parser(__doc__).parse_args().shared, "dataset_colon_alon")
     shuffled = (
-        replace(problem, y=np.random.default_rng(s).permutation(problem.y)) for s in range(20)
+        replace(
+            problem,
+            outcome=problem.outcome.subset(np.random.default_rng(s).permutation(len(problem.y))),
+        )
+        for s in range(20)
     )
     figures = [nested(each, SETTINGS).estimate.balanced_accuracy for each in shuffled]
     error = np.std(figures, ddof=1) / np.sqrt(len(figures))

@@ -9,11 +9,11 @@ import polars as pl
 from corpus import argument_parser, problem_named, problems
 
 import fsrank
-from fsrank.evaluation.signal import ALPHA, permuted_labels, signal_test
-from fsrank.keyfeatures.search import find_key_features
-from fsrank.keyfeatures.settings import Settings
-from fsrank.problem import prepare
+from fsrank.analysis.key_features import find_key_features
+from fsrank.analysis.signal import ALPHA, permuted_labels, signal_test
+from fsrank.data.problem import prepare
 from fsrank.synthetic import PLANTED, planted
+from fsrank.wrapper.settings import Settings
 
 
 def beside_r(shared: Path) -> None:

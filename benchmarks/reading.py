@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from fsrank.arrays import Floats
+from fsrank._runtime.arrays import Floats
 
 _MEASURE = """
 import json, sys, threading, time, psutil

@@ -15,14 +15,14 @@ from corpus import problems
 from starter import CORPORA, known, scores_parser
 
 from fsrank.cli.printing import print_table
-from fsrank.evaluation.engine import cross_validate
+from fsrank.data.problem import Problem
 from fsrank.metamodels import measures, tables
 from fsrank.metamodels.knowledge import KnowledgeBase, Known
 from fsrank.metamodels.recommendation import recommend_pairs
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.trials import fit_and_try
 from fsrank.metamodels.version import ModelVersion
-from fsrank.problem import Problem
+from fsrank.model_selection.pairs import cross_validate
 
 SHUFFLES = 20
 

@@ -15,11 +15,11 @@ from corpus import problems
 from starter import CORPORA, known, scores_parser
 from timing import run_python, seconds
 
-from fsrank.api.evaluate import evaluate
-from fsrank.api.recommend import recommend
-from fsrank.evaluation.protocols import Protocol
+from fsrank.api.evaluation import evaluate
+from fsrank.api.recommendation import recommend
 from fsrank.metamodels.knowledge import Known
 from fsrank.metamodels.retraining import train
+from fsrank.model_selection.protocols import Protocol
 from fsrank.synthetic import planted
 
 

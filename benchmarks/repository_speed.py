@@ -13,10 +13,10 @@ import polars as pl
 from lab import differing, fsrank, lab, run_check, timed
 from timing import run_python
 
-from fsrank.jobs import backlog, inbox, steps
-from fsrank.jobs.arrivals import find_arrivals
-from fsrank.jobs.request import Request
-from fsrank.store.queries import query, saved_queries
+from fsrank.repository.jobs import backlog, inbox, steps
+from fsrank.repository.jobs.arrivals import find_arrivals
+from fsrank.repository.jobs.request import Request
+from fsrank.repository.store.queries import query, saved_queries
 
 _PUBLISHED_NAMES = {
     "chi2": "chi_square",

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from fsrank.dataset import Dataset
+from fsrank.data.dataset import Dataset
 from fsrank.synthetic import planted
 
 

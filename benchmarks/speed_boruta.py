@@ -16,7 +16,7 @@ from sklearn.ensemble import RandomForestClassifier
 from timing import print_row, seconds
 
 import fsrank
-from fsrank.problem import Problem
+from fsrank.data.problem import Problem
 
 DATASETS = (
     "dataset_bladder_dyrskjot",

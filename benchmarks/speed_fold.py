@@ -17,14 +17,14 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import LinearSVC
 from timing import print_row, seconds
 
-from fsrank.arrays import Integers
-from fsrank.evaluation.engine import FoldScorer, Methods
-from fsrank.evaluation.folds import prepare_fold
-from fsrank.evaluation.protocols import PAPER
-from fsrank.evaluation.splits import Split, splits
-from fsrank.preprocessing.kinds import Kind
-from fsrank.problem import Problem, prepare
-from fsrank.selectors.ranking import best_features
+from fsrank._runtime.arrays import Integers
+from fsrank.data.kinds import Kind
+from fsrank.data.problem import Problem, prepare
+from fsrank.methods.selectors.ranking import best_features
+from fsrank.model_selection.folds import prepare_fold
+from fsrank.model_selection.pairs import FoldScorer, Methods
+from fsrank.model_selection.protocols import PAPER
+from fsrank.model_selection.splitters import Split, splits
 
 REAL = (
     *("dataset_bladder_dyrskjot", "dataset_colon_alon", "dataset_prostate_singh"),

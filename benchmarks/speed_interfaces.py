@@ -14,7 +14,7 @@ from shapes import SHAPES, generated
 from timing import print_row, run_python, seconds
 
 import fsrank
-from fsrank.dataset import Dataset
+from fsrank.data.dataset import Dataset
 from fsrank.synthetic import planted
 
 CALLS = (
@@ -138,7 +138,7 @@ def main(parts: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FSRANK_HOME"] = folder
         file = cache(lambda shape: write(SHAPES[shape](), Path(folder, shape)))
-        run_python("-c", "import fsrank.jobs.warming as warming; warming.run_every_kernel()")
+        run_python("-c", "from fsrank.repository.jobs.warming import *; run_every_kernel()")
         run_python(*command("analyze", file("40 x 500")))  # matplotlib lists the fonts once
         if files := {shape: file(shape) for shape in parts if shape in SHAPES}:
             warm(files)

@@ -33,20 +33,20 @@ from sklearn.svm import LinearSVC
 from timing import print_row, seconds
 
 import fsrank
-from fsrank.arrays import Floats, Integers
-from fsrank.classifiers.registry import CLASSIFIERS
-from fsrank.evaluation.folds import prepare_all
-from fsrank.evaluation.protocols import STANDARD
-from fsrank.forest.gini import gini_importance
-from fsrank.forest.growing import Cases, ForestSettings
-from fsrank.forest.ranks import rank_columns
-from fsrank.preprocessing.kinds import Kind
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.kinds import Kind
+from fsrank.data.problem import prepare
+from fsrank.methods.classifiers.registry import CLASSIFIERS
+from fsrank.methods.forest.gini import gini_importance
+from fsrank.methods.forest.growing import Cases, ForestSettings
+from fsrank.methods.forest.ranks import rank_columns
+from fsrank.methods.selectors.elastic_net import SHARES, elastic_net
+from fsrank.methods.selectors.ranking import best_features
+from fsrank.methods.selectors.registry import SELECTORS
+from fsrank.methods.training import Training
+from fsrank.model_selection.folds import prepare_all
+from fsrank.model_selection.protocols import STANDARD
 from fsrank.preprocessing.pipeline import fit_preprocessor
-from fsrank.problem import prepare
-from fsrank.selectors.elastic_net import SHARES, elastic_net
-from fsrank.selectors.ranking import best_features
-from fsrank.selectors.registry import SELECTORS
-from fsrank.training import Training
 
 Call = Callable[[Floats, Integers], Any]
 KEPT = 50

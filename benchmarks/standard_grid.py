@@ -7,8 +7,8 @@ import numpy as np
 from corpus import argument_parser, problems
 from scipy.stats import spearmanr
 
-from fsrank.evaluation.engine import cross_validate
-from fsrank.evaluation.protocols import STANDARD
+from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.protocols import STANDARD
 
 LONG_GRID = (1, 2, 5, 10, 20, 35, 50, 100, 200)
 GRIDS = [(10, 50), (5, 10, 20, 50, 100), STANDARD.sizes, LONG_GRID]

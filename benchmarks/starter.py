@@ -14,16 +14,16 @@ import numpy as np
 from corpus import argument_parser, problems
 from rich.progress import track
 
-from fsrank.characterisation.describe import describe
-from fsrank.characterisation.marks import sample_marks
-from fsrank.evaluation.engine import cross_validate
-from fsrank.evaluation.protocols import Protocol, protocol_named
-from fsrank.evaluation.result import Evaluation
+from fsrank.data.problem import Problem
 from fsrank.metamodels.knowledge import KnowledgeBase, Known
+from fsrank.metamodels.metafeatures.describe import describe
+from fsrank.metamodels.metafeatures.marks import sample_marks
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter_path
 from fsrank.metamodels.trials import fit_and_try
-from fsrank.problem import Problem
+from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.protocols import Protocol, protocol_named
+from fsrank.model_selection.result import Evaluation
 
 CORPORA = ("paper", "extra")
 

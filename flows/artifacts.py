@@ -3,8 +3,8 @@
 import polars as pl
 from prefect.artifacts import create_table_artifact
 
-from fsrank.jobs.request import Request
-from fsrank.store.queries import query
+from fsrank.repository.jobs.request import Request
+from fsrank.repository.store.queries import query
 
 _MOST_ROWS = 300
 _TABLES = {

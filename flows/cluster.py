@@ -13,7 +13,7 @@ from importlib.metadata import version
 from typing import Any
 
 from fsrank.errors import FsrankError
-from fsrank.jobs.attempts import PassingFault
+from fsrank.repository.jobs.attempts import PassingFault
 
 _CONNECT_SECONDS = 10
 # Work waiting at the scheduler keeps workers busy, and makes an adaptive cluster grow.

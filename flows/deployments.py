@@ -10,7 +10,7 @@ from prefect.deployments.runner import EntrypointType, RunnerDeployment
 from pydantic_core import to_jsonable_python
 
 from fsrank.flows.sync import sync
-from fsrank.jobs.request import Request
+from fsrank.repository.jobs.request import Request
 
 
 def register(request: Request, interval: float, *, shared_server: bool) -> UUID:

@@ -7,12 +7,12 @@ from typing import Any
 from fsrank.flows import processes
 from fsrank.flows.messages import Listener
 from fsrank.flows.server import Server, explaining_outages, temporary_server
-from fsrank.jobs import attempts, backlog
-from fsrank.jobs.compiling import finish_compiling
-from fsrank.jobs.request import Request
-from fsrank.store import failures
-from fsrank.store.failures import Verdict
-from fsrank.store.repository import Repository
+from fsrank.repository.jobs import attempts, backlog
+from fsrank.repository.jobs.compiling import finish_compiling
+from fsrank.repository.jobs.request import Request
+from fsrank.repository.store import failures
+from fsrank.repository.store.failures import Verdict
+from fsrank.repository.store.repository import Repository
 
 
 def sync_once(request: Request, listen: Listener, *, retry: bool = False) -> bool:

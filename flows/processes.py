@@ -12,9 +12,9 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from fsrank._runtime.garbage import collect_seldom
 from fsrank.errors import FsrankError
 from fsrank.flows.messages import Notice
-from fsrank.garbage import collect_seldom
 
 # Forking a process that has used numba, Polars or TensorFlow hangs.
 _SPAWN = multiprocessing.get_context("spawn")

@@ -24,8 +24,8 @@ from fsrank.flows.deployments import register
 from fsrank.flows.messages import Listener
 from fsrank.flows.server import Server, explaining_outages
 from fsrank.flows.sync import sync
-from fsrank.jobs import backlog
-from fsrank.jobs.request import Request
+from fsrank.repository.jobs import backlog
+from fsrank.repository.jobs.request import Request
 
 _POLL_SECONDS = 2
 

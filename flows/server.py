@@ -15,10 +15,10 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fsrank import durable
+from fsrank._runtime import durable
 from fsrank.errors import FsrankError
 from fsrank.flows import processes
-from fsrank.store.layout import Layout
+from fsrank.repository.store.layout import Layout
 
 LOOPBACK = "127.0.0.1"
 

@@ -11,7 +11,7 @@ from prefect.server.database import provide_database_interface
 from prefect.server.database.configurations import AioSqliteConfiguration
 from prefect.server.database.dependencies import set_database_config
 
-from fsrank import durable
+from fsrank._runtime import durable
 
 
 class _LockingFirst(AioSqliteConfiguration):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from fsrank.errors import RepositoryError
 from fsrank.flows.messages import Listener
 from fsrank.flows.server import Server, prefect_server
-from fsrank.jobs import backlog
-from fsrank.jobs.request import Request
+from fsrank.repository.jobs import backlog
+from fsrank.repository.jobs.request import Request
 
 
 def serve_forever(

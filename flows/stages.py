@@ -6,9 +6,9 @@ from prefect import flow
 
 from fsrank.errors import listing
 from fsrank.flows import history, tasks
-from fsrank.jobs import steps
-from fsrank.jobs.request import Request
-from fsrank.store.failures import Work
+from fsrank.repository.jobs import steps
+from fsrank.repository.jobs.request import Request
+from fsrank.repository.store.failures import Work
 
 
 @dataclass(frozen=True)

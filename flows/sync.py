@@ -8,11 +8,11 @@ from prefect import flow
 from fsrank.errors import InputError, listing
 from fsrank.flows import artifacts, history, stages
 from fsrank.flows.tasks import tell
-from fsrank.jobs import backlog
-from fsrank.jobs.arrivals import find_arrivals
-from fsrank.jobs.request import Request
-from fsrank.store import failures
-from fsrank.store.failures import Verdict
+from fsrank.repository.jobs import backlog
+from fsrank.repository.jobs.arrivals import find_arrivals
+from fsrank.repository.jobs.request import Request
+from fsrank.repository.store import failures
+from fsrank.repository.store.failures import Verdict
 
 _MOST_READS = 3  # of a file that keeps changing, in one run
 

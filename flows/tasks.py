@@ -16,10 +16,10 @@ from prefect.states import State
 from fsrank.flows import processes
 from fsrank.flows.cluster import connected
 from fsrank.flows.messages import Advance
-from fsrank.jobs import attempts
-from fsrank.jobs.request import Request
-from fsrank.jobs.steps import Compute, Step
-from fsrank.store.failures import Work
+from fsrank.repository.jobs import attempts
+from fsrank.repository.jobs.request import Request
+from fsrank.repository.jobs.steps import Compute, Step
+from fsrank.repository.store.failures import Work
 
 _RETRY_DELAYS = [1.0, 4.0]
 _SECONDS_BETWEEN_UPDATES = 3

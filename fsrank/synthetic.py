@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsrank.arrays import Floats
-from fsrank.dataset import Dataset
+from fsrank._runtime.arrays import Floats
+from fsrank.data.dataset import Dataset, names_frame
 from fsrank.errors import look_up
 
 PLANTED = "planted_"
@@ -52,13 +52,9 @@ def planted(
     X = look_up(_MEASUREMENTS, kind, "kind of data")(log_values, random)
     if missing:
         X[random.random(X.shape) < missing] = np.nan
-    return Dataset(
-        X=X,
-        y=np.array([f"class_{label}" for label in y], dtype=object),
-        samples=[f"sample_{row}" for row in range(n_samples)],
-        features=features,
-        name=name,
-    )
+    obs = names_frame("sample", [f"sample_{row}" for row in range(n_samples)])
+    labels = np.array([f"class_{label}" for label in y], dtype=object)
+    return Dataset(X, obs, names_frame("feature", features), name=name).with_role("label", labels)
 
 
 def _counts(log_values: Floats, random: np.random.Generator) -> Floats:

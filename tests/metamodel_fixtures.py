@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from fsrank.characterisation.landmarks import PLAIN
-from fsrank.characterisation.paper import PAPER_NAMES
-from fsrank.characterisation.signal import SIGNAL_NAMES
-from fsrank.evaluation.protocols import PAPER
-from fsrank.evaluation.result import Evaluation
 from fsrank.metamodels.knowledge import KnowledgeBase, Known
+from fsrank.metamodels.metafeatures.landmarks import PLAIN
+from fsrank.metamodels.metafeatures.paper import PAPER_NAMES
+from fsrank.metamodels.metafeatures.signal import SIGNAL_NAMES
+from fsrank.model_selection.protocols import PAPER
+from fsrank.model_selection.result import Evaluation
 
 SIZES = np.tile([1, 5, 20], (12, 1))
 

@@ -9,11 +9,11 @@ from contextlib import contextmanager, suppress
 import polars as pl
 import psutil
 
-from fsrank.jobs import attempts, backlog, steps
-from fsrank.jobs.arrivals import find_arrivals
-from fsrank.jobs.request import Request
-from fsrank.store.layout import Layout
-from fsrank.store.queries import query
+from fsrank.repository.jobs import attempts, backlog, steps
+from fsrank.repository.jobs.arrivals import find_arrivals
+from fsrank.repository.jobs.request import Request
+from fsrank.repository.store.layout import Layout
+from fsrank.repository.store.queries import query
 from fsrank.synthetic import planted
 
 QUICK = ("--protocol", "paper", "--repeats", "1")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from fsrank.data.problem import prepare
+from fsrank.io.arrays import from_arrays
+from fsrank.methods.training import Training
 from fsrank.preprocessing.scaling import fit_min_max
-from fsrank.problem import prepare
-from fsrank.readers.arrays import from_arrays
-from fsrank.training import Training
 
 
 def labelled(n_samples=60, n_features=70, n_classes=2, shift=1.0, sparse=False, seed=0):

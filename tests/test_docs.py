@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import fsrank
-from fsrank.selectors.registry import SELECTORS
+from fsrank.methods.selectors.registry import SELECTORS
 from fsrank.synthetic import planted
 
 pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")

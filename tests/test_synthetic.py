@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from fsrank.problem import prepare
+from fsrank.data.problem import prepare
 from fsrank.synthetic import planted
 
 

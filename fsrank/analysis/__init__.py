@@ -1,1 +1,1 @@
-"""The automatic classifier, the whole analysis and the model file."""
+"""One module for each question that a study raises."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsrank.analysis.nested import Nested
+from fsrank.analysis.performance import Nested
+from fsrank.data.problem import Problem
 from fsrank.errors import look_up
-from fsrank.evaluation.estimate import interval
-from fsrank.problem import Problem
+from fsrank.model_selection.intervals import interval
 
 _NEGATIVE = re.compile(
     r"\b(control|ctrl|normal|healthy|benign|negative|non?e?|wt)\b|^(0|-1|n)$", re.I

@@ -1,1 +1,1 @@
-"""The public functions, one a module."""
+"""The public functions and estimators."""

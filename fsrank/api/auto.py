@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from fsrank.analysis.ensemble import fit_ensemble
-from fsrank.analysis.model import saved_model
-from fsrank.analysis.predicting import matched
-from fsrank.api.analyze import ensemble_settings
+from fsrank._runtime.arrays import Floats, Mask
+from fsrank.api.analysis import ensemble_settings
 from fsrank.api.estimators import fitting_problem, new_samples, seed_from
-from fsrank.arrays import Floats, Mask
-from fsrank.dataset import Dataset
-from fsrank.readers.arrays import from_arrays
+from fsrank.data.dataset import Dataset
+from fsrank.io.arrays import from_arrays
+from fsrank.models.ensemble import fit_ensemble
+from fsrank.models.model_file import saved_model
+from fsrank.models.prediction import matched
 
 
 class AutoClassifier(ClassifierMixin, BaseEstimator):

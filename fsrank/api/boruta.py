@@ -7,13 +7,13 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from fsrank._runtime.arrays import Floats, Mask
 from fsrank.api.estimators import fitting_problem, seed_from
-from fsrank.arrays import Floats, Mask
+from fsrank.data.kinds import Kind
 from fsrank.errors import InputError, look_up
-from fsrank.evaluation.folds import prepare_all
-from fsrank.evaluation.splits import seed_for
-from fsrank.preprocessing.kinds import Kind
-from fsrank.selectors.boruta import IMPORTANCES, BorutaSettings, run_boruta
+from fsrank.methods.selectors.boruta import IMPORTANCES, BorutaSettings, run_boruta
+from fsrank.model_selection.folds import prepare_all
+from fsrank.model_selection.splitters import seed_for
 
 
 class Boruta(SelectorMixin, BaseEstimator):
@@ -69,7 +69,7 @@ class Boruta(SelectorMixin, BaseEstimator):
         if self.estimator is None:
             verdict = run_boruta(training.cases(), settings, training.rng("boruta"))
         else:
-            from fsrank.selectors.boruta_package import run_boruta_package
+            from fsrank.methods.selectors.boruta_package import run_boruta_package
 
             verdict = run_boruta_package(self.estimator, training.X, training.y, settings, seed[0])
         self._verdict = verdict

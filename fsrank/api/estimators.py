@@ -1,5 +1,6 @@
 """What fsrank's scikit-learn estimators share: from their inputs to a `Problem`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,12 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from fsrank.arrays import Floats
-from fsrank.dataset import Dataset
+from fsrank._runtime.arrays import Floats
+from fsrank.data.dataset import Dataset, names_frame
+from fsrank.data.options import InputOptions
+from fsrank.data.problem import Problem, prepare
 from fsrank.errors import InputError
-from fsrank.grouping import sample_groups
-from fsrank.preprocessing.kinds import kind_of
-from fsrank.problem import Problem
-from fsrank.readers.arrays import as_texts, check_indexes
+from fsrank.io.arrays import check_indexes, from_arrays
 
 _CHECKS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 
@@ -37,19 +37,13 @@ def fitting_problem(
     if len(classes) < 2:
         raise InputError("y holds only one class; fitting needs two or more.")
     default_names = getattr(estimator, "feature_names_in_", [f"x{i}" for i in range(X.shape[1])])
-    texts = None if subjects is None else as_texts(subjects, "subjects", len(X))
-    problem = Problem(
-        X=X,
-        y=codes,
-        groups=sample_groups(X, texts)[0],
-        classes=[str(name) for name in classes],
-        samples=[str(row) for row in range(len(X))],
-        features=list(default_names if names is None else names),
-        kind=kind_of(X, kind),
-        study=study,
-        subjects=frozenset([] if texts is None else texts) - {None},
+    texts = np.array([str(name) for name in classes], dtype=object)
+    data = replace(
+        from_arrays(X, None, subjects).with_role("label", texts[codes]),
+        var=names_frame("feature", list(default_names if names is None else names)),
+        options=InputOptions(kind=kind, study=study),
     )
-    return problem, classes
+    return prepare(data, texts.tolist()), classes
 
 
 def new_samples(estimator: Any, X: Any) -> Floats:

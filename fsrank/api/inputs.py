@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from fsrank.dataset import Dataset
+from fsrank.data.dataset import Dataset
+from fsrank.data.problem import Problem, prepare
 from fsrank.errors import DataWarning, InputError
-from fsrank.problem import Problem, prepare
-from fsrank.readers.arrays import as_texts, from_arrays
+from fsrank.io.arrays import as_texts, from_arrays
 
 
 def as_problem(
@@ -29,7 +29,9 @@ def as_dataset(X: Any, y: Any, subjects: Any) -> Dataset:
         return from_arrays(X, y, subjects)
     if y is not None:
         raise InputError("Pass either a dataset, or X and y, not both.")
-    return X if subjects is None else replace(X, subjects=as_texts(subjects, "subjects", len(X.X)))
+    return (
+        X if subjects is None else X.with_role("subject", as_texts(subjects, "subjects", len(X.X)))
+    )
 
 
 def warn_of(notes: Iterable[str], stacklevel: int = 3) -> None:

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
+from fsrank._runtime.garbage import collect_seldom
 from fsrank.errors import FsrankError
-from fsrank.garbage import collect_seldom
-from fsrank.jobs.compiling import finish_compiling
+from fsrank.repository.jobs.compiling import finish_compiling
 
 # A command is the function of its name in the module of its name.
 COMMANDS = {

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from fsrank.cli.printing import print_notes
-from fsrank.options import InputOptions
-from fsrank.problem import Problem, prepare
-from fsrank.readers.files import read_file
+from fsrank.data.options import InputOptions
+from fsrank.data.problem import Problem, prepare
+from fsrank.io.files import read_file
 
 
 def load_problem(file: Path, options: InputOptions) -> Problem:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fsrank.options import InputOptions, split_names
+from fsrank.data.options import InputOptions, split_names
 
 File = Annotated[Path, typer.Argument(help="The matrix, in any supported format.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]

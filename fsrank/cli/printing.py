@@ -14,7 +14,7 @@ from rich.table import Table
 if TYPE_CHECKING:
     import polars as pl
 
-    from fsrank.threads import Progress
+    from fsrank._runtime.threads import Progress
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fsrank.arrays import Floats, Integers, Mask
-from fsrank.characterisation.columns import filled
-from fsrank.characterisation.paper import PAPER_NAMES
-from fsrank.evaluation.protocols import Pair, Protocol
+from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank._runtime.numerics import centred_ranks
 from fsrank.metamodels.knowledge import KnowledgeBase
-from fsrank.numerics import centred_ranks
+from fsrank.metamodels.metafeatures.columns import filled
+from fsrank.metamodels.metafeatures.paper import PAPER_NAMES
+from fsrank.model_selection.protocols import Pair, Protocol
 
 Weights = dict[str, NDArray[Any]]
 """All that a fitted metamodel is: named arrays."""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fsrank.arrays import Floats
+from fsrank._runtime.arrays import Floats
 from fsrank.metamodels.findings import Findings
 from fsrank.metamodels.instant import Prior
 

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from fsrank.arrays import Floats
+from fsrank._runtime.arrays import Floats
 
 
 @cache

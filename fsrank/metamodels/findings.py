@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from fsrank.arrays import Floats, Integers, Mask
-from fsrank.evaluation.protocols import Protocol
-from fsrank.evaluation.result import Evaluation
+from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank.metamodels.effects import projections, structured
+from fsrank.model_selection.protocols import Protocol
+from fsrank.model_selection.result import Evaluation
 
 _SMOOTHINGS = (0.1, 0.3, 0.9)
 """Widths of Gaussian kernels over the logarithm of the number of features, at one repeat."""

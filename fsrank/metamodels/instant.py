@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsrank.arrays import Floats
-from fsrank.characterisation.landmarks import BALANCED, PLAIN, Survey
-from fsrank.characterisation.signal import SIGNAL_NAMES
-from fsrank.evaluation.protocols import Protocol
+from fsrank._runtime.arrays import Floats
 from fsrank.metamodels.base import Examples, Metamodel, Weights, fit_scaling, one_by_one, scaled
 from fsrank.metamodels.effects import projections, structured
+from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN, Survey
+from fsrank.metamodels.metafeatures.signal import SIGNAL_NAMES
+from fsrank.model_selection.protocols import Protocol
 
 NAME = "instant"
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from fsrank.arrays import Floats, Integers, Mask
-from fsrank.evaluation.protocols import Protocol
-from fsrank.evaluation.result import Evaluation
+from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank.model_selection.protocols import Protocol
+from fsrank.model_selection.result import Evaluation
 
 # A sample has up to two marks, and two 32-bit marks now and then agree by chance.
 _MARKS_IN_COMMON = 3

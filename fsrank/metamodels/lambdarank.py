@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsrank.arrays import Floats
+from fsrank._runtime.arrays import Floats
+from fsrank._runtime.threads import parallel_map
 from fsrank.metamodels.base import (
     Examples,
     Metamodel,
@@ -18,7 +19,6 @@ from fsrank.metamodels.base import (
     scaled,
 )
 from fsrank.metamodels.trees import sum_of_trees, tree_arrays
-from fsrank.threads import parallel_map
 
 if TYPE_CHECKING:
     import lightgbm

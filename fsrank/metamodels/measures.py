@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsrank.arrays import Floats, Integers
-from fsrank.numerics import centred_ranks
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.numerics import centred_ranks
 
 
 def best_first(predicted: Floats) -> Integers:

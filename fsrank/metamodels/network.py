@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from fsrank.arrays import Floats
-from fsrank.characterisation.paper import PAPER_NAMES
+from fsrank._runtime.arrays import Floats
+from fsrank._runtime.threads import thread_count
 from fsrank.metamodels.base import (
     Examples,
     Metamodel,
@@ -22,7 +22,7 @@ from fsrank.metamodels.base import (
     ranks,
     scaled,
 )
-from fsrank.threads import thread_count
+from fsrank.metamodels.metafeatures.paper import PAPER_NAMES
 
 _LATENT = 8
 _STEPS = 200

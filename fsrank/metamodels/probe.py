@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsrank.arrays import Floats, Mask
-from fsrank.evaluation.protocols import Pair, Protocol
-from fsrank.evaluation.result import Evaluation
+from fsrank._runtime.arrays import Floats, Mask
 from fsrank.metamodels.belief import belief
 from fsrank.metamodels.findings import Findings
 from fsrank.metamodels.instant import Prior
+from fsrank.model_selection.protocols import Pair, Protocol
+from fsrank.model_selection.result import Evaluation
 
 NAME = "probe"
 

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from fsrank.arrays import Floats, Mask
-from fsrank.characterisation.describe import describe
-from fsrank.characterisation.marks import sample_marks
+from fsrank._runtime.arrays import Floats, Mask
+from fsrank._runtime.threads import Progress, serial_blas
+from fsrank.data.problem import Problem
 from fsrank.errors import InputError, look_up
-from fsrank.evaluation.protocols import Pair, Protocol
-from fsrank.evaluation.result import Evaluation, pair_table
 from fsrank.metamodels import instant, probe
 from fsrank.metamodels.base import Metamodel, fit_scaling, scaled
 from fsrank.metamodels.belief import belief
 from fsrank.metamodels.knowledge import Identity, KnowledgeBase
 from fsrank.metamodels.measures import best_first
+from fsrank.metamodels.metafeatures.describe import describe
+from fsrank.metamodels.metafeatures.marks import sample_marks
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.version import ModelVersion
-from fsrank.problem import Problem
-from fsrank.threads import Progress, serial_blas
+from fsrank.model_selection.protocols import Pair, Protocol
+from fsrank.model_selection.result import Evaluation, pair_table
 
 _SIMILAR = 5
 # A probe's repeats are none of those that `evaluate` runs, which is thus a fair check of it.
@@ -155,7 +155,7 @@ def _merit(
 def _runner(
     problem: Problem, protocol: Protocol, seed: int, threads: int | None, progress: Progress | None
 ) -> probe.Run:
-    from fsrank.evaluation.engine import cross_validate  # only a probe pays for importing numba
+    from fsrank.model_selection.pairs import cross_validate  # only a probe pays for importing numba
 
     def run(repeats: range, pairs: list[Pair]) -> Evaluation:
         fresh = range(_FIRST_REPEAT + repeats.start, _FIRST_REPEAT + repeats.stop)

@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from fsrank.errors import FsrankError, listing
-from fsrank.evaluation.protocols import Protocol
 from fsrank.metamodels import tables
 from fsrank.metamodels.knowledge import Known
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.schemes import LEAVE_ONE_OUT
 from fsrank.metamodels.starter import starter
 from fsrank.metamodels.trials import fit_and_try
+from fsrank.model_selection.protocols import Protocol
 
 FEWEST_STUDIES = 3
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsrank.arrays import Integers, Mask
+from fsrank._runtime.arrays import Integers, Mask
 
 LEAVE_ONE_OUT = "leave_one_out"
 TEN_FOLD = "ten_fold"

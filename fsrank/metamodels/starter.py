@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from fsrank.evaluation.protocols import Protocol
 from fsrank.metamodels.knowledge import KnowledgeBase
 from fsrank.metamodels.version import ModelVersion
+from fsrank.model_selection.protocols import Protocol
 
 
 def starter_path(protocol: Protocol) -> Path:

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from scipy import stats
 
-from fsrank.arrays import Floats
-from fsrank.evaluation.protocols import Pair
-from fsrank.evaluation.result import pair_table
+from fsrank._runtime.arrays import Floats
 from fsrank.metamodels import measures
+from fsrank.model_selection.protocols import Pair
+from fsrank.model_selection.result import pair_table
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from fsrank.arrays import Floats
+from fsrank._runtime.arrays import Floats
 from fsrank.metamodels.base import Weights
 
 _FIELDS = {

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fsrank.arrays import Floats
+from fsrank._runtime.arrays import Floats
+from fsrank._runtime.threads import serial_blas
 from fsrank.metamodels import instant, probe
 from fsrank.metamodels.base import Metamodel, Weights
 from fsrank.metamodels.baselines import RANDOM
@@ -13,7 +14,6 @@ from fsrank.metamodels.knowledge import KnowledgeBase
 from fsrank.metamodels.schemes import LEAVE_ONE_OUT, held_out_rounds
 from fsrank.metamodels.tables import Trial
 from fsrank.metamodels.version import ModelVersion
-from fsrank.threads import serial_blas
 
 # One random order is a poor measure of chance: its mean Spearman over 59 datasets strays by 0.04.
 _RANDOM_ORDERS = 50

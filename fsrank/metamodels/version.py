@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fsrank.archives import DAMAGED, read_archive, write_archive
-from fsrank.arrays import Floats, Mask
+from fsrank._runtime.archives import DAMAGED, read_archive, write_archive
+from fsrank._runtime.arrays import Floats, Mask
 from fsrank.errors import RepositoryError
-from fsrank.evaluation.protocols import protocol_named
 from fsrank.metamodels.base import Weights
 from fsrank.metamodels.knowledge import KnowledgeBase, Known
+from fsrank.model_selection.protocols import protocol_named
 
 # Raise this whenever a metamodel's arrays change their meaning.
 FORMAT = 1

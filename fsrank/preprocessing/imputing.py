@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsrank.arrays import Floats
-from fsrank.numerics import centred_ranks, column_medians
+from fsrank._runtime.arrays import Floats
+from fsrank._runtime.numerics import centred_ranks, column_medians
 
 _TRACKING = -0.2
 _FEWEST_FEATURES = 10

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsrank.arrays import Floats, Integers
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.kinds import Kind
 from fsrank.preprocessing.imputing import fill_values
-from fsrank.preprocessing.kinds import Kind
 from fsrank.preprocessing.scaling import Scaling, fit_min_max
 from fsrank.preprocessing.transforming import Transform, fit_transform
 

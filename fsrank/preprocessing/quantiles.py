@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsrank.arrays import Floats
-from fsrank.compiled import exact_kernel
+from fsrank._runtime.arrays import Floats
+from fsrank._runtime.compiled import exact_kernel
 
 _KNOTS = 17
 

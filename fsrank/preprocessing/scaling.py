@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsrank.arrays import Floats
-from fsrank.compiled import exact_kernel
+from fsrank._runtime.arrays import Floats
+from fsrank._runtime.compiled import exact_kernel
 
 # A range this small beside the values themselves is rounding error.
 _ROUNDING = 1e-14

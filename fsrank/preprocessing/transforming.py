@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsrank.arrays import Floats, Integers, Mask
-from fsrank.preprocessing.kinds import Kind, some_columns
+from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank.data.kinds import Kind, some_columns
 
 
 @dataclass(frozen=True)

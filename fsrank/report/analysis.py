@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from fsrank.analysis.whole import Analysis
-from fsrank.arrays import Floats
+from fsrank._runtime.arrays import Floats
+from fsrank.analysis.study import Analysis
 from fsrank.report import data_figures, files, key_features, model_figures, wording
 from fsrank.report.page import render
 from fsrank.report.style import styled

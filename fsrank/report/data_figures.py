@@ -5,13 +5,13 @@ from itertools import cycle
 import numpy as np
 from matplotlib.figure import Figure
 
-from fsrank.arrays import Floats
-from fsrank.evaluation.folds import prepare_all
-from fsrank.evaluation.result import Evaluation
-from fsrank.problem import Problem
+from fsrank._runtime.arrays import Floats
+from fsrank._runtime.threads import serial_blas
+from fsrank.data.problem import Problem
+from fsrank.model_selection.folds import prepare_all
+from fsrank.model_selection.result import Evaluation
 from fsrank.report.labels import short
 from fsrank.report.style import INK, PALETTE, new_figure
-from fsrank.threads import serial_blas
 
 MARKERS = "os^Dv<P"
 _PCA_FEATURES = 2000

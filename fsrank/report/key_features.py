@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from fsrank.keyfeatures.result import KeyFeatures
+from fsrank.analysis.key_feature_result import KeyFeatures
 from fsrank.report.labels import shorts
 from fsrank.report.style import BLUE, FAINT, GREY, INK, ORANGE, VERMILION, new_figure, styled
 

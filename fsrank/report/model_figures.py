@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from fsrank.analysis.whole import Analysis
-from fsrank.arrays import Floats
-from fsrank.evaluation.metrics import auc, confusion
+from fsrank._runtime.arrays import Floats
+from fsrank.analysis.study import Analysis
+from fsrank.model_selection.metrics import auc, confusion
 from fsrank.report.labels import short, shorts
 from fsrank.report.style import BLUE, GREY, INK, PALETTE, VERMILION, new_figure
 

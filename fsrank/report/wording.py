@@ -4,10 +4,10 @@ from importlib.metadata import version
 
 import polars as pl
 
-from fsrank.analysis.nested import MOST_BATCH_FOLDS
-from fsrank.analysis.whole import Analysis
+from fsrank.analysis.performance import MOST_BATCH_FOLDS
+from fsrank.analysis.study import Analysis
+from fsrank.data.kinds import Kind
 from fsrank.errors import listing
-from fsrank.preprocessing.kinds import Kind
 
 TRANSFORMS = {
     Kind.COUNTS: "converted to log counts per million, without rarely detected features",

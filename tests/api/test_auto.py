@@ -7,10 +7,10 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 import fsrank
-from fsrank.analysis.nested import across_batches, batch_splits, nested
-from fsrank.api.analyze import ensemble_settings
+from fsrank.analysis.performance import across_batches, batch_splits, nested
+from fsrank.api.analysis import ensemble_settings
+from fsrank.data.problem import prepare
 from fsrank.metamodels import recommendation
-from fsrank.problem import prepare
 from fsrank.synthetic import planted
 
 SETTINGS = ensemble_settings(0, None, None)
@@ -76,7 +76,7 @@ def test_the_nested_figure_is_at_chance_on_replicated_noise(max_features):
     for _ in range(3):
         X = rng.normal(size=(24, 200))[subjects] + 0.1 * rng.normal(size=(48, 200))
         data = replace(planted(48, 200), X=X, y=(subjects % 2).astype(str).astype(object))
-        problem = prepare(replace(data, subjects=subjects.astype(str).astype(object)))
+        problem = prepare(data.with_role("subject", subjects.astype(str).astype(object)))
         result = nested(problem, replace(SETTINGS, max_features=max_features))
         figures.append(result.estimate.balanced_accuracy)
     assert np.mean(figures) < 0.62
@@ -84,7 +84,9 @@ def test_the_nested_figure_is_at_chance_on_replicated_noise(max_features):
 
 def test_no_fold_learns_from_its_own_study(shared, monkeypatch):
     data = fsrank.read(shared / "corpus" / "paper" / "dataset_glioma_rickman.txt.gz")
-    shuffled = replace(data, name="mine", y=np.random.default_rng(0).permutation(data.y))
+    shuffled = replace(data, name="mine").with_role(
+        "label", np.random.default_rng(0).permutation(data.y)
+    )
     left_out, prior = [], recommendation._prior
 
     def spy(knowledge, others, described):

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import fsrank
-from fsrank.selectors.shadows import with_shadows
+from fsrank.methods.selectors.shadows import with_shadows
 from fsrank.synthetic import planted
 
 DATA = planted(80, 60, 2, 6, 2.5)

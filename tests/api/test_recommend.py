@@ -10,13 +10,13 @@ from polars.testing import assert_frame_equal
 from repositories import quick_request, score, write_dataset
 
 import fsrank
-from fsrank.characterisation.describe import describe
-from fsrank.evaluation.engine import cross_validate
-from fsrank.evaluation.protocols import PROTOCOLS
+from fsrank.data.problem import prepare
+from fsrank.metamodels.metafeatures.describe import describe
 from fsrank.metamodels.recommendation import recommend_pairs
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter
-from fsrank.problem import prepare
+from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.protocols import PROTOCOLS
 from fsrank.synthetic import planted
 
 DATA = planted(40, 60, shift=1, imbalance=2)

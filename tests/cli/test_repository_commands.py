@@ -2,7 +2,7 @@ import pytest
 from repositories import column, ingest, quick_request, rows, write, write_dataset
 
 from fsrank.errors import InputError
-from fsrank.jobs import demo
+from fsrank.repository.jobs import demo
 
 
 def test_add_refuses_a_bad_file_at_once_and_takes_the_others(tmp_path, cli):
@@ -19,7 +19,7 @@ def test_add_refuses_a_bad_file_at_once_and_takes_the_others(tmp_path, cli):
 
 
 def test_the_demo_makes_a_dozen_varied_datasets_in_a_folder_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.setattr("fsrank.jobs.arrivals._QUIET_SECONDS", 0)
+    monkeypatch.setattr("fsrank.repository.jobs.arrivals._QUIET_SECONDS", 0)
     home = tmp_path / "demo"
     assert demo.fill_inbox(demo.Repository(home)) == 12
     assert len(ingest(quick_request(home))) == 12

@@ -13,7 +13,7 @@ pytest.importorskip("prefect_dask")
 # The first worker to score a dataset is killed in the middle of it. None may import DuckDB.
 DOOMED_WORKER = """
 import os, sys
-from fsrank.evaluation import engine
+from fsrank.model_selection import pairs as engine
 
 sys.modules["duckdb"] = None
 

@@ -39,7 +39,7 @@ STUCK_READER = """
 import sys, time
 
 if "--multiprocessing-fork" in sys.argv:
-    from fsrank import problem
+    from fsrank.data import problem
 
     problem.prepare = lambda data: time.sleep(600)
 """

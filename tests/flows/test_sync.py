@@ -23,7 +23,7 @@ FAULTY_READER = """
 import os, pathlib, sys, time
 
 if "--multiprocessing-fork" in sys.argv:
-    from fsrank import problem
+    from fsrank.data import problem
 
     def prepare(data, prepare=problem.prepare, met=[]):
         if data.name == "deadly":

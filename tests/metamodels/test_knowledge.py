@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 from metamodel_fixtures import known
 
-from fsrank.evaluation.protocols import PAPER
 from fsrank.metamodels.knowledge import KnowledgeBase
+from fsrank.model_selection.protocols import PAPER
 
 
 def base(*datasets):

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from metamodel_fixtures import SIZES, evaluation
 
-from fsrank.evaluation.protocols import PAPER
 from fsrank.metamodels import probe
 from fsrank.metamodels.belief import belief
 from fsrank.metamodels.effects import projections
 from fsrank.metamodels.findings import Findings
 from fsrank.metamodels.instant import Prior
+from fsrank.model_selection.protocols import PAPER
 
 VAGUE = Prior(
     np.zeros(12), 0.04**2 * (np.eye(12) - 1 / 12), scale_doubt=0.3, level=0.8, sampling_error=0.03

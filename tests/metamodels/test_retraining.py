@@ -7,11 +7,11 @@ import pytest
 from metamodel_fixtures import known
 
 from fsrank.errors import RepositoryError
-from fsrank.evaluation.protocols import PAPER, PROTOCOLS
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.retraining import TooFewDatasets, train
 from fsrank.metamodels.starter import starter
 from fsrank.metamodels.version import ModelVersion
+from fsrank.model_selection.protocols import PAPER, PROTOCOLS
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from fsrank.evaluation.protocols import PAPER
 from fsrank.metamodels import tables
+from fsrank.model_selection.protocols import PAPER
 
 RANDOM = np.random.default_rng(0)
 SCORES = RANDOM.random((1, 40, 12))

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from metamodel_fixtures import knowledge
 
-from fsrank.evaluation.protocols import PAPER
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter
 from fsrank.metamodels.trees import sum_of_trees, tree_arrays
 from fsrank.metamodels.trials import fit_and_try
+from fsrank.model_selection.protocols import PAPER
 
 LEARNERS = ["knn", "lambdarank", "lambdarank_tuned", "network", "instant", "probe"]
 

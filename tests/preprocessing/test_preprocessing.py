@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
+from fsrank.data.kinds import Kind, kind_of
 from fsrank.errors import InputError
 from fsrank.preprocessing.imputing import fill_values
-from fsrank.preprocessing.kinds import Kind, kind_of
 from fsrank.preprocessing.pipeline import fit_preprocessor
 from fsrank.preprocessing.quantiles import fit_knots, quantiles
 from fsrank.preprocessing.transforming import fit_transform

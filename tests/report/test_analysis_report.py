@@ -8,7 +8,7 @@ import pytest
 
 import fsrank
 from fsrank.analysis.operating import positive_class
-from fsrank.problem import prepare
+from fsrank.data.problem import prepare
 from fsrank.synthetic import planted
 
 AWKWARD = ["<script>alert(1)</script>", "$x_1$", "=1+1"]

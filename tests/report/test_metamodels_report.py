@@ -5,12 +5,12 @@ import pytest
 from metamodel_fixtures import known
 from repositories import quick_request, run, score, write_dataset
 
-from fsrank.evaluation.protocols import PAPER
-from fsrank.jobs import backlog, steps
 from fsrank.metamodels.retraining import train
+from fsrank.model_selection.protocols import PAPER
 from fsrank.report import style
 from fsrank.report.metamodels import TITLE, metamodel_report
 from fsrank.report.page import render
+from fsrank.repository.jobs import backlog, steps
 
 
 def figures_in(page):

@@ -5,8 +5,8 @@ import typer
 
 from fsrank.cli.parameters import Home, Json, with_input_options
 from fsrank.cli.printing import print_json, print_notes, remark, say
+from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
-from fsrank.options import InputOptions
 
 
 @with_input_options
@@ -17,8 +17,8 @@ def add(
     json: Json = False,
 ) -> None:
     """Check files, and put them in the repository's inbox with their sheets and options."""
-    from fsrank.jobs import inbox
-    from fsrank.store.repository import Repository
+    from fsrank.repository.jobs import inbox
+    from fsrank.repository.store.repository import Repository
 
     repository, added, refused = Repository.at(home), [], 0
     for file in inbox.datasets_among(files, options):

@@ -5,7 +5,7 @@ import typer
 
 from fsrank.cli.parameters import File, Force, Home, Json, Seed, Threads, with_input_options
 from fsrank.cli.printing import print_json, progress_bar, say
-from fsrank.options import InputOptions
+from fsrank.data.options import InputOptions
 
 
 @with_input_options
@@ -25,12 +25,12 @@ def analyze(
     json: Json = False,
 ) -> None:
     """The whole answer for one file: a report, tables, figures, and a model to keep."""
-    from fsrank.analysis.whole import AnalysisSettings, analyse
-    from fsrank.api.analyze import ensemble_settings
+    from fsrank.analysis.study import AnalysisSettings, analyse
+    from fsrank.api.analysis import ensemble_settings
     from fsrank.cli.loading import load_problem
     from fsrank.report import analysis as report
     from fsrank.report.wording import answers
-    from fsrank.store.layout import Layout
+    from fsrank.repository.store.layout import Layout
 
     ensemble = ensemble_settings(seed, max_features, Layout.at(home).home)
     settings = AnalysisSettings(ensemble, positive, specificity, threads)

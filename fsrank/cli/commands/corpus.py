@@ -21,8 +21,8 @@ def corpus(
     json: parameters.Json = False,
 ) -> None:
     """Download the 59 microarray datasets of Aduviri et al. (77 MB), and verify their checksums."""
-    from fsrank.jobs.corpus import SOURCE, corpus_checksums, download
-    from fsrank.store.layout import Layout
+    from fsrank.repository.jobs.corpus import SOURCE, corpus_checksums, download
+    from fsrank.repository.store.layout import Layout
 
     target, checksums = folder or Layout.at(home).inbox, corpus_checksums()
     with progress_bar("Downloading") as progress:

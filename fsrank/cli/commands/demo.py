@@ -17,10 +17,10 @@ def demo(
 ) -> None:
     """Run the whole system on generated datasets with planted genes."""
     from fsrank.flows.launch import sync_once
-    from fsrank.jobs.demo import fill_inbox, findings
-    from fsrank.jobs.request import Request
-    from fsrank.jobs.status import repository_status
-    from fsrank.store.queries import query
+    from fsrank.repository.jobs.demo import fill_inbox, findings
+    from fsrank.repository.jobs.request import Request
+    from fsrank.repository.jobs.status import repository_status
+    from fsrank.repository.store.queries import query
 
     request = Request(home, threads=threads, by_hand=True).checked()
     repository = request.repository

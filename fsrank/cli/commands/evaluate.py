@@ -12,7 +12,7 @@ from fsrank.cli.parameters import (
     with_input_options,
 )
 from fsrank.cli.printing import print_json, print_table, progress_bar, say
-from fsrank.options import InputOptions
+from fsrank.data.options import InputOptions
 
 
 @with_input_options
@@ -30,8 +30,8 @@ def evaluate(
     from dataclasses import replace
 
     from fsrank.cli.loading import load_problem
-    from fsrank.evaluation.engine import cross_validate
-    from fsrank.evaluation.protocols import protocol_named
+    from fsrank.model_selection.pairs import cross_validate
+    from fsrank.model_selection.protocols import protocol_named
 
     chosen = protocol_named(protocol)
     if boruta:

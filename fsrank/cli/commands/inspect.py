@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING, Any
 
 from fsrank.cli.parameters import File, Json, with_input_options
 from fsrank.cli.printing import print_json, say
+from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
-from fsrank.options import InputOptions
 
 if TYPE_CHECKING:
-    from fsrank.dataset import Dataset
+    from fsrank.data.dataset import Dataset
 
 
 @with_input_options
 def inspect(file: File, options: InputOptions, json: Json = False) -> None:
     """Show what was understood from a file, and whether it is enough to analyse."""
-    from fsrank.readers.files import read_file
+    from fsrank.io.files import read_file
 
     facts = _facts(read_file(file, options, need_labels=False))
     if json:
@@ -26,8 +26,8 @@ def inspect(file: File, options: InputOptions, json: Json = False) -> None:
 def _facts(data: "Dataset") -> dict[str, Any]:
     import numpy as np
 
-    from fsrank.preprocessing.kinds import kind_of
-    from fsrank.readers.labels import counted
+    from fsrank.data.kinds import kind_of
+    from fsrank.io.tables.labels import counted
 
     source = data.source
     classes = {} if data.y is None else counted(data.y)
@@ -44,13 +44,13 @@ def _facts(data: "Dataset") -> dict[str, Any]:
         "kind": kind_of(data.X, data.options.kind).value,
         "n_missing": int(gaps.sum()),
         "n_constant_features": int(is_flat.sum()),
-        "label": source.label,
+        "label": data.roles.label,
         "classes": classes,
         "n_unlabelled": len(data.samples) - sum(classes.values()),
         "label_candidates": source.candidates,
-        "subject": source.subject,
+        "subject": data.roles.subject,
         "n_subjects": None if data.subjects is None else len(counted(data.subjects)),
-        "batch": source.batch,
+        "batch": data.roles.batch,
         "batches": {} if data.batches is None else counted(data.batches),
         "left_out": source.left_out,
         **_verdict(data),
@@ -58,7 +58,7 @@ def _facts(data: "Dataset") -> dict[str, Any]:
 
 
 def _verdict(data: "Dataset") -> dict[str, Any]:
-    from fsrank.problem import prepare
+    from fsrank.data.problem import prepare
 
     try:
         problem = prepare(data)

@@ -5,10 +5,10 @@ import typer
 
 from fsrank.cli.parameters import File, Force, Json, Seed, Threads, with_input_options
 from fsrank.cli.printing import print_json, print_table, progress_bar, remark, say
-from fsrank.options import InputOptions
+from fsrank.data.options import InputOptions
 
 if TYPE_CHECKING:
-    from fsrank.keyfeatures.result import KeyFeatures
+    from fsrank.analysis.key_feature_result import KeyFeatures
 
 
 @with_input_options
@@ -29,9 +29,9 @@ def keygenes(
     json: Json = False,
 ) -> None:
     """Find a few key genes with Boruta and a wrapper, and how well they do on new samples."""
+    from fsrank.analysis.key_features import find_key_features
     from fsrank.cli.loading import load_problem
-    from fsrank.keyfeatures.search import find_key_features
-    from fsrank.keyfeatures.settings import Settings
+    from fsrank.wrapper.settings import Settings
 
     settings = Settings(seed, threshold, search.lower(), paper_budget)
     problem = load_problem(file, options)

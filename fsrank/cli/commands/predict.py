@@ -6,11 +6,11 @@ import typer
 
 from fsrank.cli.parameters import File, Json, with_input_options
 from fsrank.cli.printing import print_json, print_notes, print_table, remark, say
+from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
-from fsrank.options import InputOptions
 
 if TYPE_CHECKING:
-    from fsrank.analysis.predicting import Validation
+    from fsrank.models.prediction import Validation
 
 
 @with_input_options
@@ -23,9 +23,9 @@ def predict(
     json: Json = False,
 ) -> None:
     """Apply a saved model to new samples; with labels, validate it on them."""
-    from fsrank.analysis.model import load_model
-    from fsrank.analysis.predicting import apply_model
-    from fsrank.readers.files import read_file
+    from fsrank.io.files import read_file
+    from fsrank.models.model_file import load_model
+    from fsrank.models.prediction import apply_model
     from fsrank.report.spreadsheet import spreadsheet_safe
 
     if out and out.exists() and not force:

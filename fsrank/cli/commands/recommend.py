@@ -6,8 +6,8 @@ import typer
 
 from fsrank.cli import parameters
 from fsrank.cli.printing import print_json, print_table, progress_bar, say
+from fsrank.data.options import InputOptions
 from fsrank.errors import listing
-from fsrank.options import InputOptions
 
 if TYPE_CHECKING:
     from fsrank.metamodels.recommendation import Recommendation
@@ -36,11 +36,11 @@ def recommend(
     json: parameters.Json = False,
 ) -> None:
     """Rank the selector and classifier pairs for a dataset, in seconds."""
-    from fsrank.api.recommend import model_version
+    from fsrank.api.recommendation import model_version
     from fsrank.cli.loading import load_problem
-    from fsrank.evaluation.protocols import protocol_named
     from fsrank.metamodels.recommendation import chosen_model, recommend_pairs
-    from fsrank.store.layout import Layout
+    from fsrank.model_selection.protocols import protocol_named
+    from fsrank.repository.store.layout import Layout
 
     model = chosen_model(model, probe_repeats)
     version = model_version(protocol_named(protocol), model, Layout.at(home).home)

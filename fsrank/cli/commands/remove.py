@@ -10,8 +10,8 @@ def remove(
     names: Annotated[list[str], typer.Argument(help="The datasets' names.")], home: Home = None
 ) -> None:
     """Take datasets and their results out of the repository. No file of yours is deleted."""
-    from fsrank.jobs import inbox
-    from fsrank.store.repository import Repository
+    from fsrank.repository.jobs import inbox
+    from fsrank.repository.store.repository import Repository
 
     for name in names:
         removal = inbox.remove(Repository.at(home), name)

@@ -22,9 +22,9 @@ def report(
     json: parameters.Json = False,
 ) -> None:
     """Draw how well each metamodel ranks pairs on the repository's datasets, as one HTML file."""
-    from fsrank.evaluation.protocols import PROTOCOLS, protocol_named
+    from fsrank.model_selection.protocols import PROTOCOLS, protocol_named
     from fsrank.report.metamodels import TITLE, metamodel_report
-    from fsrank.store.snapshot import metamodel_table
+    from fsrank.repository.store.snapshot import metamodel_table
 
     if out.is_dir():
         out /= "metamodels.html"

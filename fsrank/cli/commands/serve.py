@@ -25,8 +25,8 @@ def serve(
 ) -> None:
     """Start the Prefect server and its UI, and sync the inbox on a schedule."""
     from fsrank.flows.service import serve_forever
-    from fsrank.jobs.request import Request
-    from fsrank.store.layout import Layout
+    from fsrank.repository.jobs.request import Request
+    from fsrank.repository.store.layout import Layout
 
     layout = Layout.at(home)
     request = Request(layout.home, None, protocol, repeats, key_features, threads, dask).checked()

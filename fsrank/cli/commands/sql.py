@@ -36,8 +36,8 @@ def sql(
     import polars as pl
 
     from fsrank.cli.exporting import exported
-    from fsrank.store import queries
-    from fsrank.store.layout import Layout
+    from fsrank.repository.store import queries
+    from fsrank.repository.store.layout import Layout
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would wait for the query to end
     form = Format.JSON if json else form or _format_of(out)

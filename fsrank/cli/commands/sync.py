@@ -22,11 +22,11 @@ def sync(
 ) -> None:
     """Run the flows once, and compute whatever the repository lacks."""
     from fsrank.flows.launch import sync_once
-    from fsrank.jobs.arrivals import passed_over
-    from fsrank.jobs.request import Request
-    from fsrank.jobs.status import repository_status
-    from fsrank.readers.folder import dataset_files
-    from fsrank.store.layout import Layout
+    from fsrank.io.folder import dataset_files
+    from fsrank.repository.jobs.arrivals import passed_over
+    from fsrank.repository.jobs.request import Request
+    from fsrank.repository.jobs.status import repository_status
+    from fsrank.repository.store.layout import Layout
 
     layout = Layout.at(home)
     request = Request(

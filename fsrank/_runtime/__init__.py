@@ -1,0 +1,1 @@
+"""Threads, compiling, vector lanes, plain arithmetic and atomic files."""

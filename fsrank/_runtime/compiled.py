@@ -1,0 +1,87 @@
+"""The one way in which fsrank compiles a function."""
+
+import logging
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import caching, event
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning.
+_REORDER = {"reassoc", "contract", "nsz", "arcp"}
+_jit = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, keep the result on disk, and release the GIL while running."""
+    return _cached(function, fastmath=_REORDER)
+
+
+def exact_kernel(function: Function) -> Function:
+    """A `kernel` whose floating-point operations run exactly as written."""
+    return _cached(function)
+
+
+def step(function: Function) -> Function:
+    """A part of a kernel, inlined there. It may not allocate, and so counts no references."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, _jit(fastmath=_REORDER, **options)(function))
+
+
+def allocator(function: Function) -> Function:
+    """Sizes or makes arrays, for Python or a kernel. In a kernel, that holds up no other thread."""
+    return register_jitable(no_cfunc_wrapper=True)(function)
+
+
+def _cached(function: Function, **options: Any) -> Function:
+    # Numba notices a change only in a kernel's own file, so the name covers the files it inlines.
+    function.__qualname__ += _inlined_checksum()
+    compiled: Any = _jit(**options)(function)
+    with suppress(RuntimeError):  # neither the package nor the home folder can hold a cache
+        compiled._cache = _QuickCache(function)
+    return cast(Function, compiled)
+
+
+class _QuickCache(caching.FunctionCache):
+    """Numba imports its whole compiler before it loads a kernel, which triples the wait."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
+@cache
+def _inlined_checksum() -> str:
+    package = Path(__file__).parents[1]
+    shared = ("*/compiled.py", "*/lanes.py", "methods/*/lane_algebra.py", "methods/forest/*.py")
+    files = sorted(file for pattern in shared for file in package.glob(pattern))
+    return f"_{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
+
+
+class _Announcer(event.Listener):
+    has_compiled = False
+
+    def on_start(self, started: event.Event) -> None:
+        is_ours = started.data["dispatcher"].py_func.__module__.startswith("fsrank.")
+        if is_ours and not self.has_compiled:
+            self.has_compiled = True
+            logging.getLogger("fsrank").warning(
+                "Compiling fsrank's kernels for this machine. This happens once, and takes up to "
+                "half a minute."
+            )
+
+    def on_end(self, _ended: event.Event) -> None:
+        pass
+
+
+announcer = _Announcer()
+event.register("numba:compile", announcer)

@@ -1,0 +1,46 @@
+"""Small pieces of arithmetic that need no compiling. SciPy's take too long to import."""
+
+import numpy as np
+
+from fsrank._runtime.arrays import Floats, Integers
+
+ZERO_RECALL = 0.001
+"""What a recall of zero counts as in Gmean."""
+
+
+def ratio(above: Floats | float, below: Floats | float) -> Floats:
+    """The quotient, or zero where there is nothing to divide by."""
+    return above / np.where(below == 0, np.inf, below)
+
+
+def median(values: Floats) -> float:
+    """Of values without NaN. `numpy.median` takes ten times as long for a few."""
+    ordered = np.sort(values)
+    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
+
+
+def column_medians(X: Floats) -> Floats:
+    """Leaving out NaN, and NaN for an empty column. Far quicker than `numpy.nanmedian`."""
+    ordered, columns = np.sort(X, axis=0), np.arange(X.shape[1])  # NaN sorts last
+    present = len(X) - np.isnan(X).sum(axis=0)
+    return (ordered[(present - 1) // 2, columns] + ordered[present // 2, columns]) / 2
+
+
+def lowest_ranks(values: Floats) -> Integers:
+    """Along the last axis: how many values are smaller."""
+    order = np.argsort(values, axis=-1)
+    ordered = np.take_along_axis(values, order, axis=-1)
+    places = np.zeros(values.shape, np.int32)
+    places[..., 1:] = (ordered[..., 1:] > ordered[..., :-1]) * np.arange(1, values.shape[-1])
+    ranks = np.empty_like(places)
+    np.put_along_axis(ranks, order, np.maximum.accumulate(places, axis=-1), axis=-1)
+    return ranks
+
+
+def centred_ranks(values: Floats) -> Floats:
+    """Along the last axis, from -0.5 for the lowest to 0.5. Ties share their mean."""
+    return (lowest_ranks(values) - lowest_ranks(-values)) / (2 * max(values.shape[-1] - 1, 1))
+
+
+def is_whole(numbers: Floats) -> bool:
+    return bool(np.all(numbers == np.round(numbers)))

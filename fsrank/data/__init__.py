@@ -1,0 +1,1 @@
+"""A dataset, the roles of its columns, its outcome, and the problem that they pose."""

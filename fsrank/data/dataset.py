@@ -1,0 +1,122 @@
+"""All that a file says: a matrix, what describes its samples and features, and their roles."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import polars as pl
+
+from fsrank._runtime.arrays import Floats, Texts
+from fsrank.data.options import InputOptions
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The columns of `obs` that hold the outcome, the subject, the batch and the covariates."""
+
+    label: str | None = None
+    subject: str | None = None
+    batch: str | None = None
+    covariates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """How a file was understood.
+
+    `left_out` gives the reason for each row or column that is no part of the matrix. If there are
+    no labels, `candidates` has the class counts of the columns that could hold them, and
+    `label_help` says what to do.
+    """
+
+    format: str = "arrays"
+    samples_in: str = "rows"
+    left_out: dict[str, str] = field(default_factory=dict)
+    candidates: dict[str, dict[str, int]] = field(default_factory=dict)
+    label_help: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AnnotatedMatrix:
+    """The first column of `obs` names the samples, and that of `var` the features."""
+
+    X: Floats
+    obs: pl.DataFrame
+    var: pl.DataFrame
+    roles: Roles = field(default_factory=Roles)
+    name: str = "dataset"
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def samples(self) -> list[str]:
+        return self.obs.to_series().to_list()
+
+    @cached_property
+    def features(self) -> list[str]:
+        return self.var.to_series().to_list()
+
+    @cached_property
+    def subjects(self) -> Texts | None:
+        return self.texts(self.roles.subject)
+
+    @cached_property
+    def batches(self) -> Texts | None:
+        return self.texts(self.roles.batch)
+
+    @property
+    def covariates(self) -> pl.DataFrame | None:
+        return self.obs[list(self.roles.covariates)] if self.roles.covariates else None
+
+    def texts(self, column: str | None) -> Texts | None:
+        """A column of `obs` with a string for each sample, or None where it has none."""
+        return None if column is None else self.obs[column].cast(pl.String).to_numpy()
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{type(self).__name__} {self.name!r}: {len(self.X):,} samples by "
+            f"{self.X.shape[1]:,} features",
+            f"obs: {', '.join(self.obs.columns[:20])}",
+            f"var: {', '.join(self.var.columns[:20])}",
+            *(f"{role}: {column}" for role, column in vars(self.roles).items() if column),
+        ]
+        return "\n    ".join(lines)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(AnnotatedMatrix):
+    """A matrix as its file holds it: nothing dropped, nothing imputed.
+
+    `X` is samples by features, with NaN where a value is missing. `obs` has a row for each sample
+    and `var` one for each feature. `notes` are sentences about what was decided or noticed.
+    """
+
+    options: InputOptions = field(default_factory=InputOptions)
+    source: Source = field(default_factory=Source)
+
+    @cached_property
+    def y(self) -> Texts | None:
+        return self.texts(self.roles.label)
+
+    def with_role(self, role: str, values: Texts) -> Self:
+        """With one more column of `obs`, which is the "label", the "subject" or the "batch"."""
+        column = free_name(role, self.obs.columns)
+        obs = self.obs.with_columns(text_column(column, values))
+        return replace(self, obs=obs, roles=replace(self.roles, **{role: column}))  # type: ignore[arg-type]
+
+
+def text_column(name: str, values: Texts | list[str]) -> pl.Series:
+    return pl.Series(name, list(values), dtype=pl.String)
+
+
+def names_frame(title: str, names: list[str]) -> pl.DataFrame:
+    """An `obs` or a `var` that holds nothing but the names."""
+    return text_column(title, names).to_frame()
+
+
+def free_name(name: str, taken: list[str]) -> str:
+    """The name, numbered if it is taken."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = f"{name} ({number})"
+    return free

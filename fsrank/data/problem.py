@@ -1,0 +1,163 @@
+"""A classification problem: the samples of a dataset that can be cross-validated."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from fsrank._runtime.arrays import Integers, Mask, Texts
+from fsrank.data.dataset import AnnotatedMatrix, Dataset
+from fsrank.data.grouping import numbered_by_first_appearance, sample_groups
+from fsrank.data.kinds import Kind, kind_of
+from fsrank.data.outcomes import Classes
+from fsrank.errors import InputError, listing
+
+SMALLEST_CLASS = 5
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Problem(AnnotatedMatrix):
+    """Samples with one value in `groups` stay on one side of any split.
+
+    `X` may hold NaN: imputing is learned inside each fold.
+    """
+
+    outcome: Classes
+    groups: Integers
+    kind: Kind
+    study: str | None = None
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    """The dataset's other samples, by the reason why they cannot be used."""
+
+    @property
+    def y(self) -> Integers:
+        return self.outcome.codes
+
+    @property
+    def classes(self) -> list[str]:
+        return self.outcome.names
+
+    @property
+    def strata(self) -> Integers:
+        return self.outcome.strata
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.classes)
+
+    @property
+    def n_subjects(self) -> int:
+        return len(np.unique(self.groups))
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.X.min()))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the values, and of how labels and subjects partition the samples."""
+        digest = hashlib.sha256(np.ascontiguousarray(self.X, dtype="<f8").data)
+        for partition in (self.y, self.groups):
+            digest.update(numbered_by_first_appearance(partition).astype("<i8").data)
+        return digest.hexdigest()
+
+    def subset(self, rows: Integers) -> "Problem":
+        """The same problem on some of its samples, and on the classes that those have."""
+        return replace(
+            self,
+            X=self.X[rows],
+            obs=self.obs[rows],
+            outcome=self.outcome.subset(rows),
+            groups=numbered_by_first_appearance(self.groups[rows]),
+        )
+
+    def with_features(self, columns: Integers) -> "Problem":
+        return replace(self, X=self.X.take(columns, axis=1), var=self.var[columns])
+
+
+def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
+    """Leave out what cannot be cross-validated, say so in `notes`, and refuse what is unusable.
+
+    Given `classes`, these are the classes, in this order, and no sample is left out.
+    """
+    if data.y is None:
+        raise InputError(
+            data.source.label_help
+            or f"{data.name} has no labels. Name the column or row that holds the classes with "
+            "--label, or give a sample sheet with --sheet."
+        )
+    labels, data = data.y, replace(data, X=np.ascontiguousarray(data.X, dtype=np.float64))
+    check_values(data)
+    groups, notes = sample_groups(data.X, data.subjects)
+    left_out: dict[str, Mask] = {}
+    reasons: list[str] = []
+    if classes is None:
+        left_out, reasons = _unusable_samples(data, labels, groups)
+    usable = ~np.any([np.zeros(len(labels), bool), *left_out.values()], axis=0)
+    classes = classes or sorted(set(labels[usable]))
+    if len(classes) < 2:
+        found = Counter(label for label in labels if label is not None)
+        raise InputError(
+            f"fsrank needs two or more classes, each with at least {SMALLEST_CLASS} samples from "
+            f"two or more subjects. Classes in {data.name}: "
+            f"{listing(f'{name} ({count})' for name, count in found.most_common()) or 'none'}."
+        )
+    X, names = data.X if usable.all() else data.X[usable], np.array(data.samples, object)
+    return Problem(
+        X=X,
+        obs=data.obs.filter(usable),
+        var=data.var,
+        roles=data.roles,
+        name=data.name,
+        notes=(*data.notes, *reasons, *notes),
+        outcome=Classes(np.array([classes.index(label) for label in labels[usable]]), classes),
+        groups=numbered_by_first_appearance(groups[usable]),
+        kind=kind_of(X, data.options.kind),
+        study=data.options.study,
+        left_out={reason: names[mask].tolist() for reason, mask in left_out.items()},
+    )
+
+
+def check_values(data: Dataset) -> None:
+    if data.X.shape[1] == 0:
+        raise InputError(f"{data.name} has no features: no column of numbers was found.")
+    for sample, values in zip(data.samples, data.X, strict=True):
+        infinite = np.flatnonzero(np.isinf(values))
+        if infinite.size:
+            raise InputError(
+                f"{data.name} has an infinite value (sample {sample}, feature "
+                f"{data.features[infinite[0]]}). Replace it with a number or leave it empty; "
+                "if it is the logarithm of zero, give the values before the logarithm."
+            )
+    if all(np.isnan(values).all() for values in data.X):
+        raise InputError(f"{data.name} has no values: every cell is missing.")
+
+
+def _unusable_samples(
+    data: Dataset, y: Texts, groups: Integers
+) -> tuple[dict[str, Mask], list[str]]:
+    usable = np.array([label is not None for label in y], dtype=bool)
+    left_out, reasons = {}, []
+    if not usable.all():
+        left_out["no label"] = ~usable
+        names = [data.samples[row] for row in np.flatnonzero(~usable)]
+        reasons.append(f"Left out {len(names)} unlabelled sample(s): {listing(names)}.")
+    counts = Counter(y[usable])
+    chosen = data.options.classes
+    if unknown := [name for name in chosen if name not in counts]:
+        raise InputError(f"There is no class {listing(unknown)}. Classes: {listing(counts, 50)}.")
+    for name, count in sorted(counts.items()):
+        members = y == name
+        if chosen and name not in chosen:
+            reason = "not among the chosen classes"
+        elif count < SMALLEST_CLASS:
+            reason = f"under {SMALLEST_CLASS} samples is too few to cross-validate"
+        elif len(np.unique(groups[members])) < 2:
+            reason = "all from one subject, so it cannot be cross-validated"
+        else:
+            continue
+        left_out[f"class {name}: {reason}"] = members
+        reasons.append(f"Left out class {name} ({count} sample(s)): {reason}.")
+    return left_out, reasons

@@ -1,1 +1,0 @@
-"""Folds, protocols, metrics and nested estimates."""

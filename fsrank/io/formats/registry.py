@@ -1,0 +1,102 @@
+"""The formats, and how each is recognised. A new one is a module and a line in `FORMATS`."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+from fsrank.data.options import InputOptions
+from fsrank.errors import InputError
+from fsrank.io.tables.table import Table
+from fsrank.io.text import lines as text
+
+# Each module has `read_table(path, options)`. The first whose pattern is found near the start of
+# the file reads it: what a file holds counts, not what it is called.
+FORMATS = {
+    "parquet": rb"\APAR1",
+    "excel": rb"\A(PK\x03\x04|\xd0\xcf\x11\xe0)",
+    "matlab": rb"\AMATLAB \d",
+    "h5ad": rb"\A\x89HDF",
+    "geo": rb'(?i)(^|[\r\n\xbf])\s{0,9}"?!(series|sample)_',
+    "gct": rb'(^|[\r\n\xbf]) *"?#1[.,][23]"?[ \t,;]*[\r\n]',
+    "arff": rb"(?i)(^|[\r\n\xbf])[ \t]*@(relation|attribute)\s",
+    "spreadsheet": rb"",
+}
+BINARY_FORMATS = ("parquet", "excel", "matlab", "h5ad")
+_START_BYTES = 32_768
+_UNSUPPORTED = {
+    rb"\xff\xfe|\xfe\xff": "is UTF-16 text. Save it as UTF-8 (in Excel: CSV UTF-8)",
+    rb"RD[XAB]\d|X\n\0": "is an R data file. Save the matrix from R with write.csv",
+    rb"BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "is compressed, but not gzip. Unpack it",
+    rb"(?s).{257}ustar": "is a tar archive. Unpack it, and give the matrix inside",
+    rb"version https://git-lfs": "is a Git LFS pointer. Fetch its data with `git lfs pull`",
+    rb"(?i)\s*<(!doctype|html|\?xml)": "is a web page or XML, not a table. Download it again",
+    rb"%%MatrixMarket": "is a Matrix Market file. Save it with its names as .h5ad or CSV",
+    rb"\^(DATABASE|SERIES|DATASET)": "is a GEO SOFT file. Use the series matrix file instead",
+    rb"%PDF|[^\0]*\0": "is not in a supported format, nor UTF-8 text. Save the table as CSV",
+}
+
+
+def format_of(path: Path) -> str:
+    if path.is_dir():
+        raise InputError("This is a folder. Give one file in it.")
+    with text.open_bytes(path) as file:
+        start = file.read(_START_BYTES)
+        is_zipped = isinstance(file, gzip.GzipFile)
+    found = next(name for name, pattern in FORMATS.items() if re.search(pattern, start))
+    if found in BINARY_FORMATS:
+        if is_zipped:
+            raise InputError("Only text can be read gzipped. Unpack this file with gunzip.")
+        return found
+    for pattern, cause in _UNSUPPORTED.items():
+        if re.match(pattern, start):
+            raise InputError(f"The file {cause}.")
+    return found
+
+
+def read_table(path: Path, options: InputOptions) -> Table:
+    return import_module(f"{__package__}.{format_of(path)}").read_table(path, options)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever goes wrong with a file ends as one message that names it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    except UnicodeDecodeError as error:
+        near = error.object[max(error.start - 20, 0) : error.end + 20].decode(errors="replace")
+        raise InputError(
+            f"{path.name} is not UTF-8 text (near {near!r}). "
+            "Save it as UTF-8 (in Excel: CSV UTF-8)."
+        ) from None
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}. Check its name and folder.") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path.name} is damaged or cut short ({error}). Get it again.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+    except MemoryError:
+        raise InputError(
+            f"{path.name} is too large for the memory at hand: a cell takes 8 bytes. "
+            "Use fewer samples or features, or a larger machine."
+        ) from None
+
+
+@contextmanager
+def library_errors(format: str) -> Iterator[None]:
+    """A library meets a damaged file with errors of many types, and one in Rust with a panic."""
+    try:
+        yield
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+        raise InputError(
+            f"The file cannot be read as {format} ({cause}). If it is damaged or cut short, get "
+            "it again; else save the table as CSV."
+        ) from error

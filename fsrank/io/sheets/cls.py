@@ -1,0 +1,90 @@
+"""GenePattern's CLS file: the classes, in the order of the samples."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from fsrank._runtime.arrays import Texts
+from fsrank.errors import InputError, listing
+from fsrank.io.limits import check_shape
+from fsrank.io.tables import vocabulary
+from fsrank.io.tables.orientation import likely_samples
+from fsrank.io.tables.table import Table
+from fsrank.io.text import lines as text
+
+
+def is_cls(path: Path) -> bool:
+    if ".cls" in path.name.lower():
+        return bool(re.search(r"\.cls(\.gz)?$", path.name.lower()))
+    with text.open_bytes(path) as file:
+        return bool(re.match(rb"\W*\d+[ \t]+\d+[ \t]+1\s+#", file.read(200)))
+
+
+def attach_cls(table: Table, path: Path) -> None:
+    """Label the side of the table that is as long as the file."""
+    labels = _read_cls(path)
+    axes = [table.samples] if table.samples else [table.rows, table.columns]
+    annotation = (vocabulary.FEATURE_ANNOTATION, vocabulary.FEATURE_ID, vocabulary.SUMMARY)
+    entries = {
+        axis: np.setdiff1d(np.flatnonzero(axis.kept), axis.named(*annotation)) for axis in axes
+    }
+    fitting = [axis for axis in axes if len(entries[axis]) == len(labels)]
+    if not fitting:
+        sizes = " and ".join(f"{len(entries[axis])} {axis.word}s" for axis in axes)
+        raise InputError(
+            f"It labels {len(labels)} samples, but the matrix has {sizes}. A CLS file goes by "
+            "position, so it needs one label for each sample; a sample sheet goes by id."
+        )
+    samples = table.samples = fitting[0] if len(fitting) == 1 else likely_samples(table)[0]
+    texts = np.full(len(samples.kept), None, dtype=object)
+    texts[entries[samples]] = labels
+    samples.fields["class"] = texts
+    table.label = "class"
+
+
+def _read_cls(path: Path) -> Texts:
+    """Codes from 0 index the names on line 2. Any others take them in order of first appearance."""
+    lines = [line for line in islice(text.lines(path), 100_000) if line.strip(" \t\n,;")]
+    start = next(
+        (at for at, line in enumerate(lines) if re.match(r"\s*\d+\W+\d+\W+1\W*$", line)), -1
+    )
+    if start < 0:
+        raise InputError(
+            "A CLS file of classes has three lines: '6 2 1' (samples, classes, 1), "
+            "'# control case', and '0 0 0 1 1 1'. This one lacks the first."
+        )
+    n_samples, n_classes = map(int, re.findall(r"\d+", lines[start])[:2])
+    check_shape(n_samples, 1)
+    rest = [line.strip() for line in lines[start + 1 :]]
+    names = _items(rest.pop(0)[1:]) if rest and rest[0].startswith("#") else []
+    codes = [code for line in rest if not line.startswith("#") for code in _items(line)]
+    if len(codes) != n_samples:
+        raise InputError(f"The first line says {n_samples} samples, but {len(codes)} are labelled.")
+    if names and len(names) != n_classes:
+        raise InputError(
+            f"The first line says {n_classes} classes, but the second names {listing(names)}. "
+            "A name may not hold a space."
+        )
+    return np.array(_named(codes, names) if names else codes, dtype=object)
+
+
+def _items(line: str) -> list[str]:
+    return re.findall(r'[^\s,;"]+', line)
+
+
+def _named(codes: list[str], names: list[str]) -> list[str]:
+    found = list(dict.fromkeys(codes))
+    if {code.casefold() for code in found} <= {name.casefold() for name in names}:
+        return codes
+    for first in (0, 1):
+        by_number = {str(number): name for number, name in enumerate(names, first)}
+        if by_number.keys() >= set(found):
+            return [by_number[code] for code in codes]
+    if len(found) != len(names):
+        raise InputError(
+            f"The labels ({listing(found)}) do not match the classes ({listing(names)})."
+        )
+    by_appearance = dict(zip(found, names, strict=True))
+    return [by_appearance[code] for code in codes]

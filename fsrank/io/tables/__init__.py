@@ -1,0 +1,1 @@
+"""A table's layout, and the roles of its rows and columns."""

@@ -1,0 +1,173 @@
+"""The design of a study: each sample's class, subject and batch, and what confounds them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fsrank._runtime.arrays import Texts
+from fsrank._runtime.numerics import is_whole
+from fsrank.data.options import InputOptions
+from fsrank.errors import listing
+from fsrank.io.tables import labels, screening
+from fsrank.io.tables import vocabulary as names
+from fsrank.io.tables.labels import Fields, tidied
+from fsrank.io.tables.subjects import batch_fields, find_batches, find_subjects, suffix_note
+from fsrank.io.tables.table import Table
+
+_EDGE_COLUMNS = 20
+
+
+@dataclass
+class Design:
+    """`label`, `subject` and `batch` name the fields behind `y`, `subjects` and `batches`."""
+
+    label: str | None = None
+    subject: str | None = None
+    batch: str | None = None
+    y: Texts | None = None
+    subjects: Texts | None = None
+    batches: Texts | None = None
+    classes: tuple[str, ...] = ()
+    candidates: dict[str, dict[str, int]] = field(default_factory=dict)
+    label_help: str = ""
+
+
+def study_design(table: Table, options: InputOptions, samples: list[str]) -> Design:
+    """Read the design off a table whose rows are the samples, adding to its notes."""
+    dropped = {labels.find_field(table.rows.fields, name) for name in options.drop}
+    fields = {
+        name: texts[table.rows.kept]
+        for name, texts in table.rows.fields.items()
+        if name not in dropped
+    }
+    design = Design(classes=options.classes)
+    _find_labels(design, table, fields, options)
+    if design.y is None:
+        design.label_help = labels.label_help(fields, list(design.candidates), samples)
+        if not design.candidates:
+            design.label_help += _label_hint(table)
+    others = {name: texts for name, texts in fields.items() if name != design.label}
+    design.subject = find_subjects(
+        fields if options.subject else others, options.subject, table.notes
+    )
+    design.batch = find_batches(fields if options.batch else others, options.batch, table.notes)
+    design.batches = None if design.batch is None else tidied(fields[design.batch])[0]
+    if design.subject is None:
+        design.subjects = _subjects_in_names(table, others, design.y)
+    else:
+        design.subjects = tidied(fields[design.subject])[0]
+        table.notes += filter(None, [suffix_note(design.subjects, f"{design.subject!r} ids")])
+    if design.y is not None:
+        table.notes += _screen(design, design.y, others, table)
+    return design
+
+
+def _find_labels(design: Design, table: Table, fields: Fields, options: InputOptions) -> None:
+    if options.label:
+        design.label = labels.named_field(fields, options.label, "--label")
+    elif table.label in fields and not table.sheet_fields:
+        design.label = table.label
+    else:
+        taken = {labels.find_field(fields, name) for name in options.field_names}
+        free = {name: texts for name, texts in fields.items() if name not in taken}
+        in_sheet = {name: texts for name, texts in free.items() if name in table.sheet_fields}
+        candidates = labels.label_candidates(in_sheet) or labels.label_candidates(free)
+        design.label = labels.evident_label(free, candidates)
+        if design.label is None and table.label in fields and not candidates:
+            design.label = table.label
+        if design.label is None:
+            design.candidates = {name: labels.counted(tidied(free[name])[0]) for name in candidates}
+            return
+        if not names.is_named(design.label, names.CLASS):
+            table.notes.append(f"Took {design.label!r} as the label; --label chooses another.")
+    assert design.label is not None
+    design.y, merged = tidied(fields[design.label], options.classes)
+    labels.check_labels(design.y, design.label)
+    design.classes = labels.chosen_classes(design.y, options.classes)
+    if merged:
+        table.notes.append(f"Merged labels that differ only in case or spaces: {listing(merged)}.")
+
+
+def _label_hint(table: Table) -> str:
+    """Point to a line at the table's edge that may hold classes, but is no evident label."""
+    sides = [table] if table.samples else [table, table.T]
+    found = [name for name in sides[-1].rows.fields if names.is_named(name, names.LABEL)]
+    for side in sides:
+        kept = np.flatnonzero(side.columns.kept)
+        ends = [side.numbers(column) for column in kept[[0, len(kept) // 2, -1]]]
+        are_codes = [
+            is_whole(values) and 1 < len(np.unique(values)) <= min(5, len(values) / 2)
+            for values in ends
+        ]
+        if not are_codes[1] and side.columns.names:
+            found += [side.columns.name(kept[at]) for at in (0, -1) if are_codes[at]]
+    return f"\nIf {found[0]!r} holds the classes, give it with --label." if found else ""
+
+
+def _subjects_in_names(table: Table, fields: Fields, y: Texts | None) -> Texts | None:
+    """With no subject column, samples of one name are one subject. Suffixes are noted."""
+    written = np.array(table.rows.kept_names("sample_"), dtype=object)
+    columns = {
+        f"{name!r} ids": fields[name] for name in fields if names.is_named(name, names.SUBJECT)
+    }
+    for what, ids in (columns or {"sample names": written}).items():
+        table.notes += filter(None, [suffix_note(ids, what)])
+    n_names = len(set(written.tolist()))
+    if n_names == len(written) or (y is not None and n_names <= len(set(y.tolist()))):
+        return None
+    table.notes.append(
+        f"{len(written) - n_names} sample name(s) repeat. Samples of one name count as one "
+        "subject, and no split separates them."
+    )
+    return written
+
+
+def _screen(design: Design, y: Texts, fields: Fields, table: Table) -> list[str]:
+    if design.classes:
+        y = np.array([label if label in design.classes else None for label in y], dtype=object)
+    screened = {
+        name: texts
+        for name, texts in fields.items()
+        if name not in (design.subject, table.rows.title) and not names.names_an_id(name)
+    }
+    batches = dict.fromkeys(filter(None, [design.batch, *batch_fields(fields)]))
+    notes = [
+        screening.tracking_note(screened, y),
+        *(
+            screening.one_class_note(name, tidied(fields[name])[0], y)
+            for name in batches
+            if name in fields
+        ),
+        *_doubtful_features(table, y),
+    ]
+    return [note for note in notes if note]
+
+
+def _doubtful_features(table: Table, y: Texts) -> list[str]:
+    """Notes on features that may be clinical columns, or the classes over again as codes."""
+    columns, kept = table.columns, np.flatnonzero(table.columns.kept)
+    clinical = {
+        columns.name(column): table.texts(column)[table.rows.kept]
+        for column in [*columns.named(names.CLINICAL), *columns.underscored][:_EDGE_COLUMNS]
+        if columns.kept[column]
+    }
+    notes = []
+    if clinical:
+        tracking = [name for name, texts in clinical.items() if screening.link(texts, y)]
+        notes.append(
+            f"These look clinical, but are used as features: {listing(clinical)}"
+            + (f" (tracking the classes: {listing(tracking)})" if tracking else "")
+            + ". Leave them out with --drop."
+        )
+    labelled = np.flatnonzero(table.rows.kept)[[label is not None for label in y]]
+    classes = [label for label in y if label is not None]
+    n_classes = len(set(classes))
+    for column in dict.fromkeys([*kept[:_EDGE_COLUMNS], *kept[-_EDGE_COLUMNS:]]):
+        values = np.nan_to_num(table.values[labelled, column]).tolist()
+        pairs = set(zip(values, classes, strict=True))
+        if len(classes) >= 10 and 1 < n_classes == len(pairs) == len(set(values)):
+            notes.append(
+                f"The feature {columns.name(column)} takes one value for each class, as a copy of "
+                "the labels would. If it is one, leave it out with --drop."
+            )
+    return notes[:3]

@@ -1,0 +1,29 @@
+"""Everything that a repository records about a dataset before scoring it."""
+
+from collections.abc import Collection
+from functools import cache, partial
+
+from fsrank.data.problem import Problem
+from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN, landmarks
+from fsrank.metamodels.metafeatures.miniature import miniature
+from fsrank.metamodels.metafeatures.paper import PAPER_NAMES, paper_metafeatures
+from fsrank.metamodels.metafeatures.signal import SIGNAL_NAMES, signal_metafeatures
+
+
+def describe(problem: Problem, wanted: Collection[str] | None = None) -> dict[str, float]:
+    """The paper's 39 metafeatures, then the label-aware ones. All are finite.
+
+    Given `wanted`, only the families that hold one of those names are computed.
+    """
+    small = cache(partial(miniature, problem))
+    families = {
+        PAPER_NAMES: lambda: paper_metafeatures(problem.X, problem.y),
+        SIGNAL_NAMES: lambda: signal_metafeatures(problem, small(True)),
+        PLAIN.names: lambda: landmarks(small(False), PLAIN),
+        BALANCED.names: lambda: landmarks(small(True), BALANCED),
+    }
+    values: dict[str, float] = {}
+    for names, compute in families.items():
+        if wanted is None or any(name in wanted for name in names):
+            values |= compute()
+    return values

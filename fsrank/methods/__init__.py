@@ -1,0 +1,1 @@
+"""Selectors and classifiers, and the forest that several of them use."""

@@ -1,0 +1,24 @@
+"""The selectors, by the names that tables show."""
+
+from importlib import import_module
+
+from fsrank.methods.selectors.ranking import Selector
+
+# A selector is the function of its name in the module of its name.
+_NAMES = (
+    "chi2",
+    "fisher",
+    "relieff",
+    "forest",
+    "moderated",
+    "kruskal",
+    "mutual_information",
+    "mrmr",
+    "elastic_net",
+    "svm_rfe",
+    "boruta",
+)
+
+SELECTORS: dict[str, Selector | None] = {
+    name: getattr(import_module(f"{__package__}.{name}"), name) for name in _NAMES
+} | {"none": None}

@@ -1,0 +1,150 @@
+"""Training samples as selectors and classifiers see them, with the statistics that they share."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.compiled import kernel
+from fsrank.methods.forest.growing import Cases
+from fsrank.methods.forest.ranks import averaged, rank_columns
+from fsrank.preprocessing.scaling import Scaling
+
+Statistic = TypeVar("Statistic")
+
+
+class Moments(NamedTuple):
+    # Classes by features. Variances are population figures.
+    means: Floats
+    variances: Floats
+    # By feature:
+    overall: Floats
+    """The mean of all samples."""
+    between: Floats
+    within: Floats
+
+
+class Axes(NamedTuple):
+    """The principal axes: `X @ X.T` equals `coordinates @ coordinates.T`."""
+
+    coordinates: Floats
+    squared_lengths: Floats
+
+
+def _once(method: Callable[["Training"], Statistic]) -> Callable[["Training"], Statistic]:
+    """`cached_property` would do, but on Python 3.11 it holds one lock for all instances."""
+
+    @wraps(method)
+    def remembered(self: "Training") -> Statistic:
+        if method.__name__ not in self._memory:
+            self._memory[method.__name__] = method(self)
+        return self._memory[method.__name__]
+
+    return remembered
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """`X` is complete and in single precision. `y` and `groups` count from 0, with no gaps."""
+
+    X: Floats
+    y: Integers
+    groups: Integers
+    seed: tuple[int, ...]
+    balanced: bool
+    """Whether each class counts equally, whatever its size."""
+    units: Floats | float = 1.0
+    """What 1 in `X` was before scaling."""
+    _memory: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def rng(self, purpose: str) -> np.random.Generator:
+        """A stream for one method, which is the same whichever other methods run."""
+        return np.random.default_rng([*self.seed, zlib.crc32(purpose.encode())])
+
+    def with_values(self, X: Floats) -> "Training":
+        return replace(self, X=np.ascontiguousarray(X, dtype=np.float32), units=1.0)
+
+    def rows(self, chosen: Integers, seed: tuple[int, ...]) -> "Training":
+        """Some of the samples. Classes and groups are numbered anew."""
+        y, groups = (np.unique(v[chosen], return_inverse=True)[1] for v in (self.y, self.groups))
+        return replace(self, X=self.X[chosen], y=y, groups=groups, seed=seed)
+
+    def columns(self, chosen: Integers) -> "Training":
+        return self.with_values(self.X.take(chosen, axis=1))
+
+    @_once
+    def class_sizes(self) -> Integers:
+        return np.bincount(self.y)
+
+    @_once
+    def priors(self) -> Floats:
+        sizes = self.class_sizes()
+        return np.full(len(sizes), 1 / len(sizes)) if self.balanced else sizes / len(self.y)
+
+    @_once
+    def sample_weights(self) -> Floats:
+        """They average 1."""
+        return (self.priors() * len(self.y) / self.class_sizes())[self.y]
+
+    @_once
+    def moments(self) -> Moments:
+        return _moments(self.X, self.y, self.class_sizes())
+
+    def scatter(self) -> tuple[Floats, Floats]:
+        """Each feature's sum of squares between classes, and within them."""
+        return self.moments().between, self.moments().within
+
+    @_once
+    def standardiser(self) -> Scaling:
+        """To unit variance, around the mean of the class means as weighted by the priors."""
+        deviations = np.sqrt(np.add(*self.scatter()) / len(self.y))
+        centre = self.priors() @ self.moments().means
+        return Scaling(centre, np.where(deviations > 1e-7, deviations, np.inf))
+
+    @_once
+    def standardised(self) -> "Training":
+        return self.with_values(self.standardiser()(self.X))
+
+    @_once
+    def cases(self) -> Cases:
+        """The samples as a forest takes them."""
+        return Cases(rank_columns(self.X), self.y, self.groups)
+
+    @_once
+    def average_ranks(self) -> "Training":
+        return self.with_values(averaged(self.cases().ranks))
+
+    @_once
+    def axes(self) -> Axes:
+        squared_lengths, directions = np.linalg.eigh((self.X @ self.X.T).astype(np.float64))
+        real = np.flatnonzero(squared_lengths > 1e-6 * squared_lengths[-1])[::-1]
+        return Axes(directions[:, real] * np.sqrt(squared_lengths[real]), squared_lengths[real])
+
+
+@kernel
+def _moments(X: Floats, y: Integers, sizes: Integers) -> Moments:
+    n_samples, n_features = X.shape
+    means, variances = np.zeros((len(sizes), n_features)), np.zeros((len(sizes), n_features))
+    overall, between, within = np.zeros(n_features), np.zeros(n_features), np.zeros(n_features)
+    for sample in range(n_samples):
+        values, sums = X[sample], means[y[sample]]
+        for feature in range(n_features):
+            sums[feature] += values[feature]
+    for label in range(len(sizes)):
+        for feature in range(n_features):
+            overall[feature] += means[label, feature] / n_samples
+            means[label, feature] /= sizes[label]
+    for sample in range(n_samples):
+        values, centre, squares = X[sample], means[y[sample]], variances[y[sample]]
+        share = 1 / sizes[y[sample]]
+        for feature in range(n_features):
+            squares[feature] += share * (values[feature] - centre[feature]) ** 2
+    for label in range(len(sizes)):
+        for feature in range(n_features):
+            between[feature] += sizes[label] * (means[label, feature] - overall[feature]) ** 2
+            within[feature] += sizes[label] * variances[label, feature]
+    return Moments(means, variances, overall, between, within)

@@ -1,0 +1,1 @@
+"""Splitters, the cross-validation, protocols, metrics and intervals."""

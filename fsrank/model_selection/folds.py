@@ -1,0 +1,45 @@
+"""A split's samples, preprocessed by what its training samples alone showed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.kinds import Kind
+from fsrank.data.problem import Problem
+from fsrank.methods.training import Training
+from fsrank.model_selection.splitters import Seed, Split, no_split
+from fsrank.preprocessing.pipeline import Preprocessor, fit_preprocessor
+
+
+@dataclass(frozen=True)
+class Fold:
+    training: Training
+    X_test: Floats
+    preprocessor: Preprocessor
+    classes: Integers
+    """The classes that have training samples, which are those that `training.y` counts."""
+    n_classes: int
+
+    def for_all_classes(self, scores: Floats) -> Floats:
+        """Widen scores on their last axis; a class that was never seen is never predicted."""
+        if len(self.classes) == self.n_classes:
+            return scores
+        widened = np.repeat(scores.min(axis=-1, keepdims=True) - 1, self.n_classes, axis=-1)
+        widened[..., self.classes] = scores
+        return widened
+
+
+def prepare_all(problem: Problem, seed: Seed) -> Fold:
+    return prepare_fold(problem, no_split(problem, seed), problem.kind)
+
+
+def prepare_fold(problem: Problem, split: Split, kind: Kind, balanced: bool = True) -> Fold:
+    classes, y = np.unique(problem.y[split.train], return_inverse=True)
+    groups = np.unique(problem.groups[split.train], return_inverse=True)[1]
+    # What is fitted on all samples goes on to meet new ones, which may have gaps of their own.
+    may_have_gaps = problem.has_gaps or not len(split.test)
+    preprocessor, X = fit_preprocessor(problem.X[split.train], y, kind, may_have_gaps)
+    training = Training(X, y, groups, split.seed, balanced, preprocessor.scaling.unit)
+    X_test = preprocessor(problem.X[split.test])
+    return Fold(training, X_test, preprocessor, classes, problem.n_classes)

@@ -1,0 +1,114 @@
+"""Cross-validate the pairs of a protocol. A fold is scaled once, and ranked once a selector."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.threads import Progress, parallel_stream
+from fsrank.data.kinds import Kind
+from fsrank.data.problem import Problem
+from fsrank.errors import InputError
+from fsrank.methods.classifiers.model import Classifier
+from fsrank.methods.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS, CLASSIFIERS
+from fsrank.methods.selectors.ranking import Selector, best_features
+from fsrank.methods.selectors.registry import SELECTORS
+from fsrank.model_selection.folds import Fold, prepare_fold
+from fsrank.model_selection.metrics import all_metrics, gmean
+from fsrank.model_selection.protocols import Pair, Protocol
+from fsrank.model_selection.result import Evaluation
+from fsrank.model_selection.splitters import Split, seed_for, splits
+
+
+@dataclass(frozen=True)
+class Methods:
+    """What the names in a protocol stand for. A selector of None keeps every feature."""
+
+    selectors: Mapping[str, Selector | None]
+    classifiers: Mapping[str, Classifier]
+
+    @staticmethod
+    def of(protocol: Protocol) -> "Methods":
+        return Methods(
+            SELECTORS, CLASSIFIERS if protocol.standardised else AT_SCIKIT_LEARN_DEFAULTS
+        )
+
+
+def cross_validate(
+    problem: Problem,
+    protocol: Protocol,
+    repeats: range,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    pairs: Sequence[Pair] | None = None,
+    progress: Progress | None = None,
+    methods: Methods | None = None,
+) -> Evaluation:
+    """A repeat gives the same scores whichever other repeats and pairs run with it."""
+    if not repeats:
+        raise InputError("The number of repeats must be 1 or more.")
+    scorer = FoldScorer(
+        problem, protocol, tuple(pairs or protocol.pairs), methods or Methods.of(protocol)
+    )
+    base = seed_for(problem, protocol.name, seed)
+    rounds = [splits(problem.y, problem.groups, protocol.folds, (*base, r)) for r in repeats]
+    every_split = [split for folds in rounds for split in folds]
+    with parallel_stream(scorer, every_split, threads, progress) as results:
+        by_repeat = [scorer.summarise(folds, islice(results, len(folds))) for folds in rounds]
+    curves = {name: np.array([each[name] for each in by_repeat]) for name in by_repeat[0]}
+    return Evaluation(protocol, seed, scorer.pairs, scorer.sizes_by_pair(), curves)
+
+
+@dataclass(frozen=True)
+class FoldScorer:
+    problem: Problem
+    protocol: Protocol
+    pairs: tuple[Pair, ...]
+    methods: Methods
+
+    @cached_property
+    def sizes(self) -> Integers:
+        return np.unique(np.minimum(self.protocol.sizes, self.problem.X.shape[1]))
+
+    def sizes_by_pair(self) -> Integers:
+        selects = [self.methods.selectors[pair.selector] is not None for pair in self.pairs]
+        return np.where(np.array(selects)[:, None], self.sizes, self.problem.X.shape[1])
+
+    def __call__(self, split: Split) -> Floats:
+        """Pairs by sizes: the test samples' class scores if they are pooled, or else Gmean."""
+        kind = self.problem.kind if self.protocol.by_kind else Kind.LOG
+        fold = prepare_fold(self.problem, split, kind, self.protocol.balanced)
+        shape = (len(self.pairs), len(self.sizes), len(split.test), fold.n_classes)
+        results = np.empty(shape if self.protocol.pooled else shape[:-1])
+        for selector in dict.fromkeys(pair.selector for pair in self.pairs):
+            for row, scores in self._class_scores(fold, selector):
+                results[row] = scores if self.protocol.pooled else scores.argmax(axis=-1)
+        return results if self.protocol.pooled else gmean(self.problem.y[split.test], results)
+
+    def summarise(self, folds: list[Split], results: Iterator[Floats]) -> dict[str, Floats]:
+        """The curves of one repeat."""
+        if not self.protocol.pooled:
+            return {"gmean": np.mean(list(results), axis=0)}
+        y = self.problem.y[np.concatenate([split.test for split in folds])]
+        return all_metrics(y, np.concatenate(list(results), axis=2))
+
+    def _class_scores(self, fold: Fold, selector: str) -> Iterator[tuple[int, Floats]]:
+        """The row and scores of each pair with this selector. Without selection, one size."""
+        training, X_test, sizes = fold.training, fold.X_test, self.sizes
+        select = self.methods.selectors[selector]
+        if select is None or len(fold.classes) == 1:
+            sizes = np.array([training.X.shape[1]])
+        else:
+            best = best_features(select(training, sizes[-1]), sizes[-1], training)
+            training, X_test = training.columns(best), X_test.take(best, axis=1)
+            sizes = np.minimum(sizes, len(best))
+        if self.protocol.standardised:
+            training, X_test = training.standardised(), training.standardiser()(X_test)
+        for row, pair in enumerate(self.pairs):
+            if pair.selector == selector:
+                scores = self.methods.classifiers[pair.classifier](training, sizes).scores(X_test)
+                yield row, fold.for_all_classes(scores)

@@ -1,0 +1,1 @@
+"""The models that fsrank fits, their file, and prediction."""

@@ -1,0 +1,84 @@
+"""One model of an ensemble: a selector, a view of the features, and a classifier."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank.methods.classifiers.model import Model
+from fsrank.methods.classifiers.registry import CLASSIFIERS
+from fsrank.methods.selectors.ranking import best_features
+from fsrank.methods.selectors.registry import SELECTORS
+from fsrank.methods.training import Training
+from fsrank.preprocessing.quantiles import fit_knots, quantiles
+from fsrank.preprocessing.scaling import Scaling
+
+# Weighted features together vary as much as this many standardised ones.
+_WEIGHTED_VARIANCE = 100
+
+
+@dataclass(frozen=True)
+class Recipe:
+    selector: str
+    classifier: str
+    size: int | None = None
+    """How many features are kept; None for all."""
+    on_ranks: bool = False
+    weighted: bool = False
+    """Whether each feature is scaled by the root of its score."""
+
+    def __str__(self) -> str:
+        view = ("importance-weighted " * self.weighted) + ("ranks" if self.on_ranks else "values")
+        if self.selector == "none":
+            return f"{self.classifier} on the {view} of all features"
+        which = "all features" if self.size is None else f"the top {self.size} features"
+        return f"{self.classifier} on the {view} of {which} by {self.selector}"
+
+
+@dataclass(frozen=True)
+class Member:
+    recipe: Recipe
+    columns: Integers
+    knots: Floats
+    """Empty unless the recipe is on ranks."""
+    scaling: Scaling
+    model: Model
+
+    def scores(self, X: Floats) -> Floats:
+        """Samples by classes."""
+        values = X.take(self.columns, axis=1)
+        if self.recipe.on_ranks:
+            values = quantiles(values, self.knots)
+        # In double precision, rounding does not depend on how many samples come together.
+        return self.model.scores(self.scaling(values).astype(np.float64))[0]
+
+
+def fit_members(training: Training, recipes: Sequence[Recipe]) -> list[Member]:
+    @cache
+    def scores_by(selector: str) -> Floats:
+        select = SELECTORS[selector]
+        most = max(recipe.size or 1 for recipe in recipes if recipe.selector == selector)
+        return np.ones(training.X.shape[1]) if select is None else select(training, most)
+
+    return [_fit_member(training, recipe, scores_by(recipe.selector)) for recipe in recipes]
+
+
+def _fit_member(training: Training, recipe: Recipe, scores: Floats) -> Member:
+    if recipe.size is not None:
+        columns = best_features(scores, recipe.size, training)
+    else:
+        columns = np.flatnonzero(scores > 0) if scores.any() else np.arange(len(scores))
+    view, knots = training.columns(columns), np.empty((0, 0), np.float32)
+    if recipe.on_ranks:
+        knots = fit_knots(view.X)
+        view = view.with_values(quantiles(view.X, knots))
+    scaling = view.standardiser()
+    if recipe.weighted and scores.any():
+        shares = scores[columns] / scores[columns].sum()
+        scaling = Scaling(scaling.origin, scaling.unit / np.sqrt(_WEIGHTED_VARIANCE * shares))
+    model = CLASSIFIERS[recipe.classifier](
+        view.with_values(scaling(view.X)), np.array([len(columns)])
+    )
+    return Member(recipe, columns, knots, scaling, model)

@@ -1,0 +1,1 @@
+"""A lab's DuckDB repository, and the jobs that fill it."""

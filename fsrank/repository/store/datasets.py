@@ -1,0 +1,108 @@
+"""Which file holds which dataset."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from fsrank.data.options import InputOptions
+from fsrank.data.problem import Problem
+from fsrank.errors import InputError
+from fsrank.repository.store import arrays
+from fsrank.repository.store.failures import Work
+from fsrank.repository.store.repository import Repository
+from fsrank.repository.store.session import Session
+
+Row = dict[str, Any]
+
+
+def admit(repository: Repository, work: Work, problem: Problem, options: InputOptions) -> str:
+    """Store what a file holds, in place of what it held before, and say what became of it."""
+    path, matrix = work.subject, arrays.problem_file(problem)
+    stated = options.stated()
+    details = {"notes": list(problem.notes), "options": json.dumps(stated, default=str)}
+    with repository.transaction() as session:
+        related = related_datasets(session, problem, path)
+        earlier = next((row for row in related if row["path"] == path), None)
+        twin = next((row for row in related if row["same_data"]), None)
+        is_copy = twin and twin is not earlier and (repository.home / twin["path"]).exists()
+        kept = twin if twin and (is_copy or twin["matrix"] == matrix) else None
+        if not is_copy:
+            refuse_namesake(problem, [row for row in related if row not in (earlier, twin)])
+            arrays.save_problem(repository, problem)
+        for replaced in {row["id"] for row in (earlier, twin) if row and row is not kept}:
+            session.run("delete_dataset", dataset_id=replaced)
+
+        if kept is None:
+            new = _dataset_row(problem, matrix)
+            [kept] = session.run("add_dataset", new_dataset=new, path=path, **details)
+            outcome = f"{'changed' if earlier else 'new'}, with {_shape(problem)}"
+        elif is_copy:
+            outcome = f"a copy of {kept['name']}, so not counted again"
+        else:
+            place = {"dataset_id": kept["id"], "name": problem.name, "path": path}
+            session.run("update_dataset", **place, **details)
+            outcome = "unchanged" if kept is earlier else f"moved from {kept['path']}"
+        file = {"path": path, "name": problem.name, "signature": work.signature}
+        session.run("record_file", dataset_id=kept["id"], **file)
+    return outcome
+
+
+def related_datasets(session: Session, problem: Problem, path: str) -> list[Row]:
+    """The datasets that have this problem's name, its data, or its file."""
+    data = {"fingerprint": problem.fingerprint, "kind": problem.kind.value}
+    return session.run("related_datasets", name=problem.name, path=path, **data)
+
+
+def refuse_namesake(problem: Problem, others: list[Row]) -> None:
+    for other in others:
+        if other["name"] == problem.name:
+            raise InputError(
+                f"The name {problem.name} belongs to a different dataset, from {other['path']}. "
+                f"Rename this file, or take the other out with `fsrank remove {problem.name}`."
+            )
+
+
+def forget(repository: Repository, paths: Sequence[str], sheets: Sequence[str]) -> None:
+    """Forget files. A dataset outlives its file, unless that turned out to be a sample sheet."""
+    with repository.transaction() as session:
+        for row in session.run("datasets_from", paths=_paths(sheets)):
+            session.run("delete_dataset", dataset_id=row["id"])
+        session.run("forget_files", forgotten=_paths(paths))
+
+
+def delete(repository: Repository, name: str, paths: Sequence[str]) -> None:
+    """Delete a dataset with its results and matrix, and forget the files that held it."""
+    with repository.transaction() as session:
+        for row in session.run("dataset_named", name=name):
+            session.run("delete_dataset", dataset_id=row["id"])
+        session.run("forget_files", forgotten=_paths(paths))
+    repository.sweep()
+
+
+def _paths(paths: Sequence[str]) -> pl.DataFrame:
+    return pl.DataFrame({"path": paths}, schema={"path": pl.String})
+
+
+def _shape(problem: Problem) -> str:
+    n_samples, n_features = problem.X.shape
+    return f"{n_samples:,} samples, {n_features:,} features and {problem.n_classes} classes"
+
+
+def _dataset_row(problem: Problem, matrix: str) -> pl.DataFrame:
+    row = {
+        "name": problem.name,
+        "study": problem.study,
+        "kind": problem.kind.value,
+        "n_samples": len(problem.y),
+        "n_subjects": problem.n_subjects,
+        "n_features": len(problem.features),
+        "n_classes": problem.n_classes,
+        "classes": problem.classes,
+        "class_sizes": np.bincount(problem.y).tolist(),
+        "fingerprint": problem.fingerprint,
+        "matrix": matrix,
+    }
+    return pl.DataFrame([row])

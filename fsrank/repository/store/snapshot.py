@@ -1,0 +1,80 @@
+"""The reader's side of a repository. Nothing here creates, locks or changes anything."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import duckdb
+import polars as pl
+
+from fsrank.errors import RepositoryError
+from fsrank.repository.store.layout import Layout
+from fsrank.repository.store.migrations import migrations, schema_version
+from fsrank.repository.store.session import Session, open_database
+
+if TYPE_CHECKING:
+    from fsrank.metamodels.knowledge import Known
+    from fsrank.model_selection.protocols import Protocol
+
+Home = Path | str | None
+
+
+@contextmanager
+def published(layout: Layout, *, any_age: bool = False) -> Iterator[Session]:
+    """A read-only session on the snapshot as it is now. Later commits do not show in it."""
+    layout.require()
+    with ExitStack() as stack:
+        try:
+            session = stack.enter_context(open_database(layout.snapshot, read_only=True))
+        except duckdb.IOException:
+            # A notebook that was able to open the snapshot for writing has locked it.
+            session = stack.enter_context(_copy_of_snapshot(layout))
+        if schema_version(session) < len(migrations()) and not any_age:
+            raise RepositoryError(
+                f"The repository in {layout.home} is from an earlier release. "
+                "Run `fsrank sync` once to upgrade it."
+            )
+        yield session
+
+
+def known_datasets(home: Home, protocol: "Protocol") -> "list[Known]":
+    """The lab's scored datasets, without their curves; none if there is no repository."""
+    from fsrank.repository.store.knowledge import read_known
+
+    layout = Layout.at(home)
+    if not layout.snapshot.is_file():
+        return []
+    with published(layout) as session:
+        return [known for known, _ in read_known(session, protocol)]
+
+
+def latest_model(home: Home, protocol: "Protocol") -> bytes | None:
+    """The model file in use, if there is one."""
+    layout = Layout.at(home)
+    if not layout.snapshot.is_file():
+        return None
+    with published(layout) as session:
+        rows = session.run("latest_model", protocol=protocol.name)
+    return (layout.arrays / rows[0]["file"]).read_bytes() if rows and rows[0]["file"] else None
+
+
+def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame:
+    """One of the `metamodel_*` views, for the latest model version; empty if there is none."""
+    with published(Layout.at(home)) as session:
+        return session.frame("protocol_rows", view=view, protocol=protocol.name)
+
+
+@contextmanager
+def _copy_of_snapshot(layout: Layout) -> Iterator[Session]:
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        copy = Path(shutil.copy(layout.snapshot, folder))
+        try:
+            session = stack.enter_context(open_database(copy, read_only=True))
+        except duckdb.IOException as fault:
+            raise RepositoryError(
+                f"{layout.snapshot} is damaged. Run `fsrank sync` to publish it again."
+            ) from fault
+        yield session

@@ -1,0 +1,35 @@
+"""Keep a small repository of this release's format. Run it once, when the format is released.
+
+PYTHONPATH=tests python tests/store/released/make.py
+"""
+
+import json
+import tarfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import repositories as lab
+
+from fsrank.repository.jobs import backlog, steps
+from fsrank.repository.store.migrations import migrations
+
+with TemporaryDirectory() as folder:
+    request = lab.quick_request(Path(folder), repeats=2)
+    for seed, name in enumerate(("first", "second")):
+        lab.write_dataset(request.source / f"{name}.csv", seed, shift=3)
+    lab.write(request.source / "bad.csv", "")
+    lab.score(request)
+    lab.run(steps.retrain, request, backlog.to_retrain(request))
+    lab.run(steps.find_key_features, request, backlog.to_search(request))
+
+    views = [view for (view,) in lab.rows(folder, "SHOW TABLES")]
+    held = {
+        view: json.loads(lab.query(request.repository, f"FROM {view}").write_json())
+        for view in views
+    }
+    lab.write(request.home / "views.json", json.dumps(held))
+    with tarfile.open(
+        Path(__file__).with_name(f"format-{len(migrations())}.tar.xz"), "w:xz"
+    ) as tar:
+        for part in ("fsrank.duckdb", "store/arrays", "views.json"):
+            tar.add(request.home / part, part)
