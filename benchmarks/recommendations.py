@@ -22,7 +22,7 @@ from fsrank.metamodels.recommendation import recommend_pairs
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.trials import fit_and_try
 from fsrank.metamodels.version import ModelVersion
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 
 SHUFFLES = 20
 
@@ -69,7 +69,7 @@ def live(problem: Problem, truth: Known, knowledge: KnowledgeBase, model: str) -
 def full_seconds(problem: Problem, knowledge: KnowledgeBase) -> float:
     """The CPU time of a full evaluation, from one of its repeats."""
     start = time.process_time()
-    cross_validate(problem, knowledge.protocol, range(1), threads=1)
+    score_pairs(problem, knowledge.protocol, range(1), threads=1)
     return (time.process_time() - start) * knowledge.protocol.repeats
 
 

@@ -47,6 +47,7 @@ from fsrank.methods.training import Training
 from fsrank.model_selection.folds import prepare_all
 from fsrank.model_selection.protocols import STANDARD
 from fsrank.preprocessing.pipeline import fit_preprocessor
+from fsrank.preprocessing.step import Context
 
 Call = Callable[[Floats, Integers], Any]
 KEPT = 50
@@ -147,7 +148,7 @@ def impute_and_scale(X: Floats, y: Integers) -> None:
 LOGISTIC = linear_model.LogisticRegression
 METHODS = {
     "preprocessing": Method(
-        lambda X, y: fit_preprocessor(X, y, Kind.LOG, bool(np.isnan(X).any())),
+        lambda X, y: fit_preprocessor(X, Context(Kind.LOG, y, bool(np.isnan(X).any()))),
         [Peer(impute_and_scale)],
         "raw",
     ),

@@ -7,7 +7,7 @@ import numpy as np
 from corpus import argument_parser, problems
 from scipy.stats import spearmanr
 
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import STANDARD
 
 LONG_GRID = (1, 2, 5, 10, 20, 35, 50, 100, 200)
@@ -20,7 +20,7 @@ def main() -> None:
     protocol = replace(STANDARD, sizes=LONG_GRID)
     curves = np.array(
         [
-            cross_validate(problem, protocol, range(REPEATS)).curves["gmean"]
+            score_pairs(problem, protocol, range(REPEATS)).curves["gmean"]
             for problem in chain(problems(shared, "paper", 5), problems(shared, "extra", 5))
         ]
     )

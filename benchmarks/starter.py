@@ -21,7 +21,7 @@ from fsrank.metamodels.metafeatures.marks import sample_marks
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter_path
 from fsrank.metamodels.trials import fit_and_try
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import Protocol, protocol_named
 from fsrank.model_selection.result import Evaluation
 
@@ -49,7 +49,7 @@ def known(problem: Problem, protocol: Protocol, cache: Path) -> Known:
 def evaluation(problem: Problem, protocol: Protocol, cache: Path) -> Evaluation:
     path = cache / protocol.name / f"{problem.name}-{problem.fingerprint[:12]}.npz"
     if not path.is_file():
-        scored = cross_validate(problem, protocol, range(protocol.repeats))
+        scored = score_pairs(problem, protocol, range(protocol.repeats))
         path.parent.mkdir(parents=True, exist_ok=True)
         np.savez(path, sizes=scored.sizes, gmean=scored.curves["gmean"])
     with np.load(path) as kept:

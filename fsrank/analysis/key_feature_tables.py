@@ -41,7 +41,7 @@ class Tables:
         return candidates[np.isin(candidates, np.concatenate(self.sets))]
 
     def features(self, shares: list[Floats], by_class: pl.DataFrame) -> pl.DataFrame:
-        verdict, columns = self.selection.verdict, self.fold.preprocessor.transform.kept
+        verdict, columns = self.selection.verdict, self.fold.preprocessor.kept
         importances = verdict.importances()
         rows = [
             (
@@ -97,7 +97,7 @@ class Tables:
 
     def evidence(self) -> Evidence:
         verdict, candidates = self.selection.verdict, self.selection.candidates
-        columns = self.fold.preprocessor.transform.kept[candidates]
+        columns = self.fold.preprocessor.kept[candidates]
         return Evidence(
             candidates=[self.problem.features[column] for column in columns],
             decisions=verdict.decisions()[candidates].tolist(),

@@ -28,8 +28,9 @@ class SignalTest:
     permutations: int
     n_subjects: int
 
-    def finds_signal(self, nested: float, chance: float) -> bool:
-        return self.p_value <= ALPHA and nested > chance
+    @property
+    def signal(self) -> bool:
+        return self.p_value <= ALPHA
 
     def verdict(self, signal: bool) -> str:
         found = "signal" if signal else "no signal"

@@ -15,7 +15,7 @@ from fsrank.analysis.performance import Nested, across_batches, nested
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.model_selection.intervals import Estimate
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import STANDARD
 from fsrank.model_selection.result import Evaluation
 from fsrank.model_selection.splitters import no_split, seed_for
@@ -72,14 +72,12 @@ def analyse(
         by_batch = across_batches(problem, ensemble, threads, progress)
     with stage("Cross-validating every pair") as progress:
         repeats = range(STANDARD.repeats)
-        evaluation = cross_validate(
+        evaluation = score_pairs(
             problem, STANDARD, repeats, seed=seed, threads=threads, progress=progress
         )
     with stage("Finding key features") as progress:
         key_features = find_key_features(problem, Settings(seed), threads, progress)
-    signal = key_features.test.finds_signal(
-        held_out.estimate.balanced_accuracy, held_out.estimate.chance
-    )
+    signal = key_features.signal
     warning = (
         "" if signal else f"In the model's training data: {key_features.test.verdict(signal)}."
     )
@@ -91,7 +89,7 @@ def analyse(
         across_batches=by_batch,
         operating_point=operating_point(problem, held_out, positive, settings.specificity),
         evaluation=evaluation,
-        key_features=key_features if signal else key_features.without_signal(),
+        key_features=key_features,
         panels=_panels(problem, settings, signal, stage),
         model=saved_model(problem, fit_ensemble(problem, ensemble, threads), warning),
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from fsrank.api.inputs import as_problem
 from fsrank.model_selection.custom import customise
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import protocol_named
 from fsrank.model_selection.result import Evaluation
 
@@ -29,7 +29,7 @@ def evaluate(
     methods and scikit-learn estimators, as a list or in a dict under names of your choice.
     """
     chosen, methods = customise(protocol_named(protocol), selectors, classifiers)
-    return cross_validate(
+    return score_pairs(
         as_problem(X, y, subjects, kind),
         chosen,
         range(chosen.repeats if repeats is None else repeats),

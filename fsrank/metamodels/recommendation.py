@@ -155,11 +155,11 @@ def _merit(
 def _runner(
     problem: Problem, protocol: Protocol, seed: int, threads: int | None, progress: Progress | None
 ) -> probe.Run:
-    from fsrank.model_selection.pairs import cross_validate  # only a probe pays for importing numba
+    from fsrank.model_selection.pairs import score_pairs  # only a probe pays for importing numba
 
     def run(repeats: range, pairs: list[Pair]) -> Evaluation:
         fresh = range(_FIRST_REPEAT + repeats.start, _FIRST_REPEAT + repeats.stop)
-        return cross_validate(
+        return score_pairs(
             problem, protocol, fresh, seed=seed, threads=threads, pairs=pairs, progress=progress
         )
 

@@ -61,6 +61,10 @@ class Training:
     """What 1 in `X` was before scaling."""
     _memory: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
+    @property
+    def strata(self) -> Integers:
+        return self.y
+
     def rng(self, purpose: str) -> np.random.Generator:
         """A stream for one method, which is the same whichever other methods run."""
         return np.random.default_rng([*self.seed, zlib.crc32(purpose.encode())])

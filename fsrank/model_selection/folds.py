@@ -10,6 +10,7 @@ from fsrank.data.problem import Problem
 from fsrank.methods.training import Training
 from fsrank.model_selection.splitters import Seed, Split, no_split
 from fsrank.preprocessing.pipeline import Preprocessor, fit_preprocessor
+from fsrank.preprocessing.step import Context
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def prepare_fold(problem: Problem, split: Split, kind: Kind, balanced: bool = Tr
     groups = np.unique(problem.groups[split.train], return_inverse=True)[1]
     # What is fitted on all samples goes on to meet new ones, which may have gaps of their own.
     may_have_gaps = problem.has_gaps or not len(split.test)
-    preprocessor, X = fit_preprocessor(problem.X[split.train], y, kind, may_have_gaps)
+    preprocessor, X = fit_preprocessor(problem.X[split.train], Context(kind, y, may_have_gaps))
     training = Training(X, y, groups, split.seed, balanced, preprocessor.scaling.unit)
     X_test = preprocessor(problem.X[split.test])
     return Fold(training, X_test, preprocessor, classes, problem.n_classes)

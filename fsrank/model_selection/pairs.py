@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank._runtime.threads import Progress, parallel_stream
+from fsrank._runtime.threads import Progress
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
@@ -16,11 +15,16 @@ from fsrank.methods.classifiers.model import Classifier
 from fsrank.methods.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS, CLASSIFIERS
 from fsrank.methods.selectors.ranking import Selector, best_features
 from fsrank.methods.selectors.registry import SELECTORS
+from fsrank.model_selection.cross_validation import HeldOut, each_repeat
 from fsrank.model_selection.folds import Fold, prepare_fold
 from fsrank.model_selection.metrics import all_metrics, gmean
 from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation
-from fsrank.model_selection.splitters import Split, seed_for, splits
+from fsrank.model_selection.splitters import (
+    Split,
+    StratifiedFolds,
+    seed_for,
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Methods:
         )
 
 
-def cross_validate(
+def score_pairs(
     problem: Problem,
     protocol: Protocol,
     repeats: range,
@@ -54,11 +58,9 @@ def cross_validate(
     scorer = FoldScorer(
         problem, protocol, tuple(pairs or protocol.pairs), methods or Methods.of(protocol)
     )
-    base = seed_for(problem, protocol.name, seed)
-    rounds = [splits(problem.y, problem.groups, protocol.folds, (*base, r)) for r in repeats]
-    every_split = [split for folds in rounds for split in folds]
-    with parallel_stream(scorer, every_split, threads, progress) as results:
-        by_repeat = [scorer.summarise(folds, islice(results, len(folds))) for folds in rounds]
+    splitter = StratifiedFolds(repeats, seed_for(problem, protocol.name, seed), protocol.folds)
+    with each_repeat(problem, splitter.split(problem), scorer, threads, progress) as results:
+        by_repeat = [scorer.summarise(held_out) for held_out in results]
     curves = {name: np.array([each[name] for each in by_repeat]) for name in by_repeat[0]}
     return Evaluation(protocol, seed, scorer.pairs, scorer.sizes_by_pair(), curves)
 
@@ -78,8 +80,8 @@ class FoldScorer:
         selects = [self.methods.selectors[pair.selector] is not None for pair in self.pairs]
         return np.where(np.array(selects)[:, None], self.sizes, self.problem.X.shape[1])
 
-    def __call__(self, split: Split) -> Floats:
-        """Pairs by sizes: the test samples' class scores if they are pooled, or else Gmean."""
+    def __call__(self, split: Split) -> tuple[Floats, Floats | None]:
+        """Test samples by pairs by sizes: class scores if pooled, else classes and their Gmean."""
         kind = self.problem.kind if self.protocol.by_kind else Kind.LOG
         fold = prepare_fold(self.problem, split, kind, self.protocol.balanced)
         shape = (len(self.pairs), len(self.sizes), len(split.test), fold.n_classes)
@@ -87,14 +89,14 @@ class FoldScorer:
         for selector in dict.fromkeys(pair.selector for pair in self.pairs):
             for row, scores in self._class_scores(fold, selector):
                 results[row] = scores if self.protocol.pooled else scores.argmax(axis=-1)
-        return results if self.protocol.pooled else gmean(self.problem.y[split.test], results)
+        fold_gmean = None if self.protocol.pooled else gmean(self.problem.y[split.test], results)
+        return np.moveaxis(results, 2, 0), fold_gmean
 
-    def summarise(self, folds: list[Split], results: Iterator[Floats]) -> dict[str, Floats]:
-        """The curves of one repeat."""
+    def summarise(self, repeat: HeldOut) -> dict[str, Floats]:
         if not self.protocol.pooled:
-            return {"gmean": np.mean(list(results), axis=0)}
-        y = self.problem.y[np.concatenate([split.test for split in folds])]
-        return all_metrics(y, np.concatenate(list(results), axis=2))
+            return {"gmean": np.mean(repeat.fits, axis=0)}
+        scores = np.ascontiguousarray(np.moveaxis(repeat.predictions[0], 0, 2))
+        return all_metrics(self.problem.y, scores)
 
     def _class_scores(self, fold: Fold, selector: str) -> Iterator[tuple[int, Floats]]:
         """The row and scores of each pair with this selector. Without selection, one size."""

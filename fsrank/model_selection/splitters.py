@@ -1,24 +1,67 @@
-"""Stratified splits that keep each group of samples together."""
+"""Ways to split samples into training and test folds. None of them separates a subject."""
 
 import zlib
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.arrays import Floats, Integers, Texts
 from fsrank._runtime.compiled import exact_kernel
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 
 Seed = tuple[int, ...]
+MOST_BATCH_FOLDS = 10
 
 
 class Split(NamedTuple):
     train: Integers
     test: Integers
     seed: Seed
+
+
+class Samples(Protocol):
+    """A problem, or a fold's training samples."""
+
+    @property
+    def strata(self) -> Integers: ...
+
+    @property
+    def groups(self) -> Integers: ...
+
+
+class Splitter(Protocol):
+    def split(self, samples: Samples) -> list[list[Split]]:
+        """Repeats by folds. Within a repeat, no sample is tested twice."""
+
+
+@dataclass(frozen=True)
+class StratifiedFolds:
+    """A repeat's folds are the same whichever other repeats run with it."""
+
+    repeats: range
+    seed: Seed
+    n_folds: int = 5
+
+    def split(self, samples: Samples) -> list[list[Split]]:
+        strata, groups = samples.strata, samples.groups
+        return [splits(strata, groups, self.n_folds, (*self.seed, each)) for each in self.repeats]
+
+
+@dataclass(frozen=True)
+class LeaveBatchesOut:
+    """Each batch in turn is tested, and its subjects leave the training samples with it."""
+
+    batches: Texts
+
+    def split(self, samples: Samples) -> list[list[Split]]:
+        names, folds = np.array(sorted(set(self.batches) - {None}), object), []
+        for fold in range(min(len(names), MOST_BATCH_FOLDS)):
+            test = np.flatnonzero(np.isin(self.batches, names[fold::MOST_BATCH_FOLDS]))
+            train = np.flatnonzero(~np.isin(samples.groups, samples.groups[test]))
+            folds.append(Split(train, test, ()))
+        return [folds] if folds and all(len(split.train) for split in folds) else []
 
 
 def seed_for(problem: Problem, purpose: str, seed: int) -> Seed:
@@ -52,22 +95,10 @@ def splits(y: Integers, groups: Integers, most_folds: int, seed: Seed) -> list[S
     ]
 
 
-def no_split(problem: Problem, seed: Seed) -> Split:
+def no_split(samples: Samples, seed: Seed) -> Split:
     """Every sample for training, and none for testing."""
-    everything = np.arange(len(problem.y))
+    everything = np.arange(len(samples.groups))
     return Split(everything, everything[:0], seed)
-
-
-def repeated_splits(y: Integers, groups: Integers, repeats: int, seed: Seed) -> list[Split]:
-    """Several rounds of five-fold cross-validation, one after the other."""
-    return [split for repeat in range(repeats) for split in splits(y, groups, 5, (*seed, repeat))]
-
-
-def pooled(results: Sequence[NDArray[Any]], folds: Sequence[Split], n_samples: int) -> NDArray[Any]:
-    """Join results whose first axis is a split's test samples: repeats by samples by the rest."""
-    tested = np.concatenate([split.test for split in folds]).reshape(-1, n_samples)
-    joined = np.concatenate(results).reshape(*tested.shape, *results[0].shape[1:])
-    return joined[np.arange(len(tested))[:, None], np.argsort(tested, axis=1)]
 
 
 @exact_kernel

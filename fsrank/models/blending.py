@@ -5,12 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.stored import stored
 from fsrank.methods.classifiers.model import log_probabilities
 
 _SHARPNESSES = np.geomspace(0.01, 10, 31)
 _LEAST_WEIGHT = 0.02
 
 
+@stored(
+    "Blend",
+    offsets="offsets",
+    sharpnesses="sharpnesses",
+    weights="weights",
+    class_factors="class_factors",
+)
 @dataclass(frozen=True)
 class Blend:
     offsets: Floats

@@ -7,13 +7,18 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank._runtime.threads import parallel_map
+from fsrank._runtime.stored import stored
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.metamodels.knowledge import KnowledgeBase
 from fsrank.metamodels.recommendation import instant_order
+from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.folds import prepare_fold
-from fsrank.model_selection.splitters import Split, no_split, pooled, repeated_splits, seed_for
+from fsrank.model_selection.splitters import (
+    Split,
+    StratifiedFolds,
+    seed_for,
+)
 from fsrank.models.blending import Blend, fit_blend
 from fsrank.models.members import Member, Recipe, fit_members
 from fsrank.models.panel import on_panel
@@ -56,6 +61,7 @@ class EnsembleSettings:
             raise InputError(f"max_features must be a whole number from 1 up, not {most!r}.")
 
 
+@stored("Ensemble", preprocessor="preprocessor", members="members", blend="blend")
 @dataclass(frozen=True)
 class Ensemble:
     """Its probabilities are those of a population in which all classes are equally common."""
@@ -94,14 +100,9 @@ def fit_ensemble(
         _ON_A_PANEL if has_panel else _CORE + (_recommended(problem, settings) if can_probe else ())
     )
     repeats = (1 if n_samples >= 50 else 2) if can_probe else 0
-    folds = repeated_splits(problem.y, problem.groups, repeats, seed)
     run = partial(_fit_and_score, problem, recipes, settings.max_features)
-    (preprocessor, members, columns, _), *probed = parallel_map(
-        run, [no_split(problem, seed), *folds], threads
-    )
-    scores = np.empty((0, n_samples, len(recipes), problem.n_classes))
-    if probed:
-        scores = pooled([each[-1] for each in probed], folds, n_samples)
+    probe = cross_validate(problem, StratifiedFolds(range(repeats), seed), run, threads, refit=seed)
+    (preprocessor, members, columns), scores = probe.refitted, probe.predictions
     blend, kept = fit_blend(problem.y, scores, problem.n_subjects)
     ensemble = Ensemble(preprocessor, tuple(members[index] for index in kept), blend)
     return Fitted(ensemble, columns, blend(scores[:, :, kept]))
@@ -120,9 +121,10 @@ def _recommended(problem: Problem, settings: EnsembleSettings) -> tuple[Recipe, 
 
 def _fit_and_score(
     problem: Problem, recipes: tuple[Recipe, ...], max_features: int | None, split: Split
-) -> tuple[Preprocessor, list[Member], Integers, Floats]:
+) -> tuple[Floats, tuple[Preprocessor, list[Member], Integers] | None]:
     problem, columns = on_panel(problem, split, max_features)
     fold = prepare_fold(problem, split, problem.kind)
     members = fit_members(fold.training, recipes)
     scores = np.stack([member.scores(fold.X_test) for member in members], axis=1)
-    return fold.preprocessor, members, columns, fold.for_all_classes(scores)
+    kept = None if len(split.test) else (fold.preprocessor, members, columns)
+    return fold.for_all_classes(scores), kept

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.stored import stored
 from fsrank.methods.classifiers.model import Model
 from fsrank.methods.classifiers.registry import CLASSIFIERS
 from fsrank.methods.selectors.ranking import best_features
@@ -19,6 +20,14 @@ from fsrank.preprocessing.scaling import Scaling
 _WEIGHTED_VARIANCE = 100
 
 
+@stored(
+    "Recipe",
+    selector="selector",
+    classifier="classifier",
+    size="size",
+    on_ranks="on_ranks",
+    weighted="weighted",
+)
 @dataclass(frozen=True)
 class Recipe:
     selector: str
@@ -37,6 +46,9 @@ class Recipe:
         return f"{self.classifier} on the {view} of {which} by {self.selector}"
 
 
+@stored(
+    "Member", recipe="recipe", columns="columns", knots="knots", scaling="scaling", model="model"
+)
 @dataclass(frozen=True)
 class Member:
     recipe: Recipe

@@ -35,6 +35,6 @@ def on_panel(problem: Problem, split: Split, size: int | None) -> tuple[Problem,
         others = np.setdiff1d(np.arange(len(levels)), chosen)
         abundant = others[np.argsort(-levels[others])[: max(len(others) // 20, n_references)]]
         chosen = np.r_[chosen, abundant[np.argsort(spreads[abundant])[:n_references]]]
-    columns = fold.preprocessor.transform.kept[chosen]
+    columns = fold.preprocessor.kept[chosen]
     kind = Kind.INTENSITIES if needs_total and len(columns) == 1 else problem.kind
     return replace(problem.with_features(columns), kind=kind), columns

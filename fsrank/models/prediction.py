@@ -87,10 +87,10 @@ def _usable(model: SavedModel, data: Dataset) -> tuple[Mask, list[str]]:
     off = model.reference.off_scale(data.X, preprocessor) & ~empty
     if off.sum() > (~empty).sum() / 2:
         shifts = np.abs(model.reference.shifts(preprocessor(data.X[off])))
-        furthest = [model.features[i] for i in preprocessor.transform.kept[np.argsort(-shifts)[:4]]]
+        furthest = [model.features[i] for i in preprocessor.kept[np.argsort(-shifts)[:4]]]
         raise InputError(
             f"{data.name} is on a different scale from the model's training data, whose kind was "
-            f"{preprocessor.transform.kind}. Furthest off: {listing(furthest)}. Process the new "
+            f"{model.kind}. Furthest off: {listing(furthest)}. Process the new "
             "samples as the training samples were: same units, normalisation and logarithm."
         )
     if empty.all():
@@ -108,7 +108,7 @@ def _drift(model: SavedModel, scaled: Floats) -> pl.DataFrame:
     counts = 1 / len(scaled) + 1 / len(model.reference.signatures)
     moved = np.flatnonzero(np.abs(shifts) > 1 + np.sqrt(2 * np.log(20 * len(shifts)) * counts))
     moved = moved[np.argsort(-np.abs(shifts[moved]))]
-    names = [model.features[column] for column in model.ensemble.preprocessor.transform.kept[moved]]
+    names = [model.features[column] for column in model.ensemble.preprocessor.kept[moved]]
     return pl.DataFrame(
         {"feature": names, "shift": shifts[moved]}, {"feature": str, "shift": float}
     )

@@ -7,12 +7,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Mask
+from fsrank._runtime.stored import stored
 from fsrank.preprocessing.pipeline import Preprocessor
 
 _MANY_FEATURES = 20
 _SIGNATURE_LENGTH = 16
 
 
+@stored(
+    "Reference",
+    means="means",
+    deviations="deviations",
+    contrasts="contrasts",
+    most_missing="most_missing",
+    signatures="signatures",
+    subjects="subjects",
+)
 @dataclass(frozen=True)
 class Reference:
     """All on the preprocessor's scale, where the training values run from 0 to 1."""
@@ -76,7 +86,7 @@ def fit_reference(X: Floats, preprocessor: Preprocessor, subjects: Iterable[str]
 
 def _contrasts(X: Floats, preprocessor: Preprocessor) -> Floats:
     """Taking a logarithm once too often, or too seldom, changes this many times over."""
-    return np.ma.masked_invalid(preprocessor.transform(X)).std(axis=1).filled(0)
+    return np.ma.masked_invalid(preprocessor.logged(X)).std(axis=1).filled(0)
 
 
 def _signatures(scaled: Floats) -> Floats:

@@ -1,12 +1,29 @@
 """What stands in for a missing value."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from fsrank._runtime.arrays import Floats
 from fsrank._runtime.numerics import centred_ranks, column_medians
+from fsrank._runtime.stored import stored
+from fsrank.preprocessing.step import Context, Step
 
 _TRACKING = -0.2
 _FEWEST_FEATURES = 10
+
+
+@stored("Fill", values="values")
+@dataclass(frozen=True)
+class Fill(Step):
+    values: Floats
+
+    def __call__(self, X: Floats) -> Floats:
+        return np.where(np.isnan(X), self.values, X)
+
+
+def fit_fill(X: Floats, context: Context) -> Fill | None:
+    return Fill(fill_values(X)) if context.may_have_gaps else None
 
 
 def fill_values(X: Floats) -> Floats:

@@ -1,40 +1,62 @@
-"""Transform, impute and scale, with everything learned from the training samples."""
+"""The list of steps, each fitted on what those before it make of the training samples."""
 
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import takewhile
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank.data.kinds import Kind
-from fsrank.preprocessing.imputing import fill_values
+from fsrank._runtime.stored import stored
+from fsrank.preprocessing.imputing import Fill, fit_fill
 from fsrank.preprocessing.scaling import Scaling, fit_min_max
-from fsrank.preprocessing.transforming import Transform, fit_transform
+from fsrank.preprocessing.step import Context, Fit, Step
+from fsrank.preprocessing.transforming import fit_transform
+
+STEPS: list[Fit] = [fit_transform, fit_fill, fit_min_max]
 
 
+@stored("Preprocessor", n_features="n_features", steps="steps")
 @dataclass(frozen=True)
 class Preprocessor:
-    """What it does to one sample does not depend on the samples that come with it."""
+    """Its last step scales the training values from 0 to 1."""
 
-    transform: Transform
-    fill: Floats
-    """Empty if no value may be missing."""
-    scaling: Scaling
+    n_features: int
+    steps: tuple[Step, ...]
 
     def __call__(self, X: Floats) -> Floats:
-        return self.scaling(_filled(self.transform(X), self.fill))
+        return reduce(lambda values, step: step(values), self.steps, X)
+
+    def logged(self, X: Floats) -> Floats:
+        """The kept features on a log scale, with their gaps still open."""
+        early = takewhile(lambda step: not isinstance(step, Fill | Scaling), self.steps)
+        return reduce(lambda values, step: step(values), early, X)
+
+    @cached_property
+    def kept(self) -> Integers:
+        """The columns that come out."""
+        everything: Integers = np.arange(self.n_features)
+        return reduce(lambda columns, step: step.columns(columns), self.steps, everything)
+
+    @property
+    def scaling(self) -> Scaling:
+        assert isinstance(self.steps[-1], Scaling)
+        return self.steps[-1]
+
+    def is_sound(self) -> bool:
+        columns: Integers = np.arange(self.n_features)
+        for step in self.steps:
+            if not step.fits(len(columns)):
+                return False
+            columns = step.columns(columns)
+        return True
 
 
-def fit_preprocessor(
-    X: Floats, y: Integers, kind: Kind, may_have_gaps: bool
-) -> tuple[Preprocessor, Floats]:
+def fit_preprocessor(X: Floats, context: Context) -> tuple[Preprocessor, Floats]:
     """The preprocessor, and the training samples as it leaves them."""
-    transform = fit_transform(X, y, kind)
-    values = transform(X)
-    fill = fill_values(values) if may_have_gaps else np.empty(0)
-    values = _filled(values, fill)
-    scaling = fit_min_max(values)
-    return Preprocessor(transform, fill, scaling), scaling(values)
-
-
-def _filled(X: Floats, fill: Floats) -> Floats:
-    return np.where(np.isnan(X), fill, X) if len(fill) else X
+    n_features, steps = X.shape[1], []
+    for fit in STEPS:
+        if step := fit(X, context):
+            steps.append(step)
+            X = step(X)
+    return Preprocessor(n_features, tuple(steps)), X

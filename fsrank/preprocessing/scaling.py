@@ -6,13 +6,16 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats
 from fsrank._runtime.compiled import exact_kernel
+from fsrank._runtime.stored import stored
+from fsrank.preprocessing.step import Context, Step
 
 # A range this small beside the values themselves is rounding error.
 _ROUNDING = 1e-14
 
 
+@stored("Scaling", origin="origin", unit="unit")
 @dataclass(frozen=True)
-class Scaling:
+class Scaling(Step):
     origin: Floats
     unit: Floats
 
@@ -21,8 +24,11 @@ class Scaling:
         _scale(np.ascontiguousarray(X), self.origin, 1 / self.unit, scaled)
         return scaled
 
+    def fits(self, n_features: int) -> bool:
+        return self.origin.shape == self.unit.shape == (n_features,)
 
-def fit_min_max(X: Floats) -> Scaling:
+
+def fit_min_max(X: Floats, _context: Context | None = None) -> Scaling:
     """To the range from 0 to 1. A constant feature becomes 0."""
     low, high = X[0].copy(), X[0].copy()
     _widen(np.ascontiguousarray(X), low, high)

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank._runtime.stored import stored
 from fsrank.data.kinds import Kind, some_columns
+from fsrank.preprocessing.step import Context, Step
 
 
+@stored("Transform", kind="kind", floor="floor", kept="kept")
 @dataclass(frozen=True)
-class Transform:
+class Transform(Step):
     """`floor` stands for zero, on the scale at which the logarithm is taken."""
 
     kind: Kind
@@ -19,24 +22,27 @@ class Transform:
 
     def __call__(self, X: Floats) -> Floats:
         kept = X if len(self.kept) == X.shape[1] else X.take(self.kept, axis=1)
-        if self.kind is Kind.LOG:
+        if self.kind == Kind.LOG:
             return kept
-        if self.kind is Kind.INTENSITIES:
+        if self.kind == Kind.INTENSITIES:
             values = np.maximum(kept, self.floor)
             return np.log2(values, out=values)
         values = np.maximum(kept, 0)
         values *= 1e6 / _totals(X)[:, None]
         values += self.floor
         np.log2(values, out=values)
-        if self.kind is Kind.COMPOSITIONS:
+        if self.kind == Kind.COMPOSITIONS:
             measured = np.maximum((~np.isnan(values)).sum(axis=1), 1)
             values -= (_sums(values) / measured)[:, None]
         return values
 
+    def columns(self, given: Integers) -> Integers:
+        return given[self.kept]
 
-def fit_transform(X: Floats, y: Integers, kind: Kind) -> Transform:
+
+def fit_transform(X: Floats, context: Context) -> Transform:
     """Counts become log counts per million, compositions centred log-ratios, intensities logs."""
-    everything = np.arange(X.shape[1])
+    kind, everything = context.kind, np.arange(X.shape[1])
     if kind is Kind.LOG:
         return Transform(kind, 0.0, everything)
     if kind is Kind.INTENSITIES:
@@ -46,7 +52,7 @@ def fit_transform(X: Floats, y: Integers, kind: Kind) -> Transform:
     least = 1.0 if kind is Kind.COUNTS else np.min(X, axis=1, where=detected, initial=np.inf) / 2
     per_million = least * 1e6 / _totals(X)
     floor = float(np.median(per_million[np.isfinite(per_million)])) if detected.any() else 1.0
-    common = _is_common(detected, y)
+    common = _is_common(detected, context.strata)
     return Transform(kind, floor, everything[common] if common.any() else everything)
 
 

@@ -4,10 +4,10 @@ from importlib.metadata import version
 
 import polars as pl
 
-from fsrank.analysis.performance import MOST_BATCH_FOLDS
 from fsrank.analysis.study import Analysis
 from fsrank.data.kinds import Kind
 from fsrank.errors import listing
+from fsrank.model_selection.splitters import MOST_BATCH_FOLDS
 
 TRANSFORMS = {
     Kind.COUNTS: "converted to log counts per million, without rarely detected features",
@@ -61,8 +61,6 @@ def _genes(analysis: Analysis) -> str:
     if not analysis.signal:
         return "None: on these data, any list would be chance."
     found = analysis.key_features
-    if not found.signal:
-        return "No small set of features did better than guessing, so none is shown as key."
     by_feature = found.features.group_by("feature", maintain_order=True).agg(
         pl.max("selection_share")
     )

@@ -15,7 +15,7 @@ _CORRELATES_NAMED = 5
 
 def by_class(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
     """`effect` is the class's mean less the mean of the class means, in standard deviations."""
-    columns = fold.preprocessor.transform.kept[chosen]
+    columns = fold.preprocessor.kept[chosen]
     raw = problem.X[:, columns]
     zero_is_unseen = problem.kind is not Kind.LOG or np.nanmin(problem.X) == 0
     is_detected = raw > 0 if zero_is_unseen else ~np.isnan(raw)
@@ -47,7 +47,7 @@ def stand_ins(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
 
     That is: with a rank correlation ratio no more than one standard error below its own.
     """
-    names = np.array(problem.features, dtype=object)[fold.preprocessor.transform.kept]
+    names = np.array(problem.features, dtype=object)[fold.preprocessor.kept]
     ranks = fold.training.average_ranks().X - np.float32(0.5)
     ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-30)
     separation = np.sqrt(kruskal(fold.training, 0) / (len(ranks) - 1))

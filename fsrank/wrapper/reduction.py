@@ -6,14 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank._runtime.threads import parallel_map
 from fsrank.methods.classifiers.registry import CLASSIFIERS
 from fsrank.methods.forest.growing import ForestSettings
 from fsrank.methods.forest.permutation import permutation_importance
 from fsrank.methods.training import Training
+from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.intervals import effective_subjects
 from fsrank.model_selection.metrics import balanced_accuracy
-from fsrank.model_selection.splitters import Split, pooled, repeated_splits
+from fsrank.model_selection.splitters import (
+    Split,
+    Splitter,
+    StratifiedFolds,
+)
 from fsrank.wrapper.settings import Settings
 
 _RANDOM_ORDERS = 10
@@ -31,7 +35,7 @@ class Wrapped:
 def wrap(training: Training, candidates: Integers, classifier: str, settings: Settings) -> Wrapped:
     """Keep the leading features that suffice, rank them anew, and repeat until none is dropped."""
     repeats = min(max(round(100 / len(training.y)), 1), 3)
-    folds = repeated_splits(training.y, training.groups, repeats, training.seed)
+    folds = StratifiedFolds(range(repeats), training.seed)
     n_subjects, rng = effective_subjects(training.y, training.groups), training.rng("wrapper")
     order, first_curve, target = candidates, None, None
     while True:
@@ -60,22 +64,22 @@ def predict(training: Training, X_test: Floats, classifier: str, sizes: Integers
 def cross_predict(
     training: Training,
     classifier: str,
-    folds: list[Split],
+    folds: Splitter,
     sizes: Integers,
     threads: int | None = 1,
 ) -> Integers:
     """Sizes by repeats by samples."""
 
-    def predict_split(split: Split) -> Integers:
+    def predict_split(split: Split) -> tuple[Integers, None]:
         known = training.rows(split.train, split.seed)
         classes = np.unique(training.y[split.train])
-        return classes[predict(known, training.X[split.test], classifier, sizes)]
+        return classes[predict(known, training.X[split.test], classifier, sizes)], None
 
-    predicted = pooled(parallel_map(predict_split, folds, threads), folds, len(training.y))
+    predicted = cross_validate(training, folds, predict_split, threads).predictions
     return np.moveaxis(predicted, -1, 0)
 
 
-def _curve(training: Training, classifier: str, folds: list[Split], sizes: Integers) -> Floats:
+def _curve(training: Training, classifier: str, folds: Splitter, sizes: Integers) -> Floats:
     return balanced_accuracy(training.y, cross_predict(training, classifier, folds, sizes)).mean(
         axis=1
     )

@@ -7,10 +7,11 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 import fsrank
-from fsrank.analysis.performance import across_batches, batch_splits, nested
+from fsrank.analysis.performance import across_batches, nested
 from fsrank.api.analysis import ensemble_settings
 from fsrank.data.problem import prepare
 from fsrank.metamodels import recommendation
+from fsrank.model_selection.splitters import LeaveBatchesOut
 from fsrank.synthetic import planted
 
 SETTINGS = ensemble_settings(0, None, None)
@@ -75,7 +76,9 @@ def test_the_nested_figure_is_at_chance_on_replicated_noise(max_features):
     rng, subjects, figures = np.random.default_rng(0), np.repeat(np.arange(24), 2), []
     for _ in range(3):
         X = rng.normal(size=(24, 200))[subjects] + 0.1 * rng.normal(size=(48, 200))
-        data = replace(planted(48, 200), X=X, y=(subjects % 2).astype(str).astype(object))
+        data = replace(planted(48, 200), X=X).with_role(
+            "label", (subjects % 2).astype(str).astype(object)
+        )
         problem = prepare(data.with_role("subject", subjects.astype(str).astype(object)))
         result = nested(problem, replace(SETTINGS, max_features=max_features))
         figures.append(result.estimate.balanced_accuracy)
@@ -104,7 +107,9 @@ def test_a_batch_effect_shows_only_when_the_batch_is_left_out():
     rng, batches = np.random.default_rng(0), np.repeat(np.arange(6), 10)
     X = rng.normal(size=(6, 100))[batches] + rng.normal(size=(60, 100))
     texts = [(values).astype(str).astype(object) for values in (batches % 2, batches)]
-    problem = prepare(replace(planted(60, 100), X=X, y=texts[0], batches=texts[1]))
+    problem = prepare(
+        replace(planted(60, 100), X=X).with_role("label", texts[0]).with_role("batch", texts[1])
+    )
     assert nested(problem, SETTINGS).estimate.balanced_accuracy > 0.95
     assert across_batches(problem, SETTINGS).balanced_accuracy < 0.7
 
@@ -112,7 +117,7 @@ def test_a_batch_effect_shows_only_when_the_batch_is_left_out():
 def test_a_subject_leaves_with_each_of_its_batches():
     names = np.array(list("abc") * 20, object)
     subjects = (np.arange(60) // 2).astype(str).astype(object)
-    problem = prepare(replace(planted(), batches=names, subjects=subjects))
-    folds = batch_splits(problem)
+    problem = prepare(planted().with_role("batch", names).with_role("subject", subjects))
+    (folds,) = LeaveBatchesOut(names).split(problem)
     assert [set(names[split.test]) for split in folds] == [{"a"}, {"b"}, {"c"}]
     assert not any(set(subjects[split.train]) & set(subjects[split.test]) for split in folds)

@@ -15,7 +15,7 @@ from fsrank.metamodels.metafeatures.describe import describe
 from fsrank.metamodels.recommendation import recommend_pairs
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import PROTOCOLS
 from fsrank.synthetic import planted
 
@@ -124,7 +124,7 @@ def test_the_starter_is_what_this_code_computes(shared, protocol):
     assert known.fingerprint == problem.fingerprint
     assert known.metafeatures == pytest.approx(describe(problem), rel=0.02)
     quick = [pair for pair in protocol.pairs if pair.selector == "fisher"]
-    scores = cross_validate(problem, protocol, range(protocol.repeats), pairs=quick).mean_curves
+    scores = score_pairs(problem, protocol, range(protocol.repeats), pairs=quick).mean_curves
     expected = known.scores[list(map(protocol.pairs.index, quick))]
     assert scores.max(axis=1) == pytest.approx(expected, abs=0.015)
 

@@ -17,14 +17,14 @@ from fsrank.model_selection import pairs as engine
 
 sys.modules["duckdb"] = None
 
-def cross_validate(*arguments, real=engine.cross_validate, **options):
+def score_pairs(*arguments, real=engine.score_pairs, **options):
     try:
         open(os.path.join(os.path.dirname(__file__), "killed"), "x")
     except FileExistsError:
         return real(*arguments, **options)
     os.kill(os.getpid(), 9)
 
-engine.cross_validate = cross_validate
+engine.score_pairs = score_pairs
 """
 
 

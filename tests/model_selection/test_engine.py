@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 import fsrank
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import PAPER, STANDARD, Pair
 from fsrank.model_selection.splitters import seed_for, splits
 
@@ -23,7 +23,7 @@ PROTOCOLS = pytest.mark.parametrize("protocol", [PAPER, STANDARD], ids=lambda ea
 
 def test_a_paper_curve_equals_a_scikit_learn_pipeline():
     problem = problem_of(*labelled(50, 30, 3))
-    ours = cross_validate(problem, PAPER, range(1), pairs=[Pair("fisher", "naive_bayes")])
+    ours = score_pairs(problem, PAPER, range(1), pairs=[Pair("fisher", "naive_bayes")])
     folds = splits(problem.y, problem.groups, 5, (*seed_for(problem, "paper", 0), 0))
     for size in (1, 7, 30):
         pipeline = make_pipeline(MinMaxScaler(), SelectKBest(f_classif, k=size), GaussianNB())
@@ -38,12 +38,12 @@ def test_a_paper_curve_equals_a_scikit_learn_pipeline():
 @PROTOCOLS
 def test_threads_ranges_and_other_pairs_change_nothing(protocol):
     problem = problem_of(*labelled(40, 150, 3))
-    whole = cross_validate(problem, protocol, range(2), threads=1)
-    parts = [cross_validate(problem, protocol, range(r, r + 1), threads=2) for r in range(2)]
+    whole = score_pairs(problem, protocol, range(2), threads=1)
+    parts = [score_pairs(problem, protocol, range(r, r + 1), threads=2) for r in range(2)]
     assert parts[0].extended(parts[1]).scores.equals(whole.scores)
-    last = cross_validate(problem, protocol, range(2), pairs=protocol.pairs[-2:])
+    last = score_pairs(problem, protocol, range(2), pairs=protocol.pairs[-2:])
     assert np.array_equal(last.curves["gmean"], whole.curves["gmean"][:, -2:])
-    other_seed = cross_validate(problem, protocol, range(1), seed=1)
+    other_seed = score_pairs(problem, protocol, range(1), seed=1)
     assert not np.array_equal(other_seed.mean_curves, parts[0].mean_curves)
 
 
@@ -52,7 +52,7 @@ def test_noise_scores_chance_unless_a_subject_is_on_both_sides():
     subjects = np.repeat(np.arange(40), 3)
     X = rng.normal(size=(40, 300))[subjects] + 0.1 * rng.normal(size=(120, 300))
     kept_together, leaking = (
-        cross_validate(problem_of(X, subjects % 2, given), STANDARD, range(1)).curves["auc"].mean()
+        score_pairs(problem_of(X, subjects % 2, given), STANDARD, range(1)).curves["auc"].mean()
         for given in (subjects, None)
     )
     assert abs(kept_together - 0.5) < 0.12
@@ -65,7 +65,7 @@ def test_constant_negative_missing_and_few_features(protocol, n_features):
     X, y = labelled(24, n_features)
     X[:, 0] -= 9 * y
     X[:, 5:7], X[3, 0], X[1:, 8:9] = -1, np.nan, np.nan
-    scores = cross_validate(problem_of(X, y), protocol, range(1)).scores
+    scores = score_pairs(problem_of(X, y), protocol, range(1)).scores
     assert scores["gmean"].is_finite().all()
     assert scores["gmean"].max() > 0.85
     assert scores["n_features"].max() <= n_features
@@ -73,8 +73,9 @@ def test_constant_negative_missing_and_few_features(protocol, n_features):
 
 def test_a_training_fold_may_lack_a_class():
     X, _ = labelled(12)
-    problem = replace(problem_of(X, np.arange(12) % 2), y=np.r_[np.zeros(11, int), 1])
-    scores = cross_validate(problem, STANDARD, range(1)).scores
+    problem = problem_of(X, np.arange(12) % 2)
+    problem = replace(problem, outcome=replace(problem.outcome, codes=np.arange(12) // 11))
+    scores = score_pairs(problem, STANDARD, range(1)).scores
     assert scores["balanced_accuracy"].max() <= 0.5
 
 

@@ -1,8 +1,10 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import labelled, problem_of
 
-from fsrank.model_selection.splitters import pooled, repeated_splits, splits
+from fsrank.model_selection.cross_validation import cross_validate
+from fsrank.model_selection.splitters import StratifiedFolds, splits
 
 
 @given(st.lists(st.integers(5, 40), min_size=2, max_size=6), st.integers(0, 99))
@@ -31,5 +33,8 @@ def test_a_class_with_few_subjects_means_fewer_folds():
 
 
 def test_pooling_restores_the_order_of_the_samples():
-    folds = repeated_splits(np.arange(23) % 2, np.arange(23), 3, (0,))
-    assert pooled([split.test for split in folds], folds, 23).tolist() == [list(range(23))] * 3
+    samples = problem_of(*labelled(23))
+    splitter = StratifiedFolds(range(3), (0,))
+    result = cross_validate(samples, splitter, lambda s: (s.test, len(s.train)), refit=(0,))
+    assert result.predictions.tolist() == [list(range(23))] * 3
+    assert (sum(result.fits), result.refitted) == (3 * 4 * 23, 23)

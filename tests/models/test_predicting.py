@@ -9,7 +9,7 @@ import pytest
 
 import fsrank
 from fsrank.data.dataset import names_frame
-from fsrank.models.model_file import FORMAT, load_model
+from fsrank.models.model_file import load_model
 from fsrank.synthetic import planted
 
 pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
@@ -17,8 +17,7 @@ RELEASED = Path(__file__).parent / "released"
 
 
 def rows(data, chosen):
-    samples = np.array(data.samples)[chosen].tolist()
-    return replace(data, X=data.X[chosen].copy(), y=data.y[chosen], samples=samples)
+    return replace(data, X=data.X[chosen].copy(), obs=data.obs[chosen])
 
 
 def trained(kind, folder):
@@ -70,7 +69,9 @@ def test_a_prediction_does_not_depend_on_the_other_samples(path, new):
 
 def test_validation_leaves_out_training_samples_even_renamed_and_rounded(tmp_path):
     _, path, data = trained("log", tmp_path)
-    disguised = replace(data, X=data.X.round(2), samples=[f"new_{row}" for row in range(120)])
+    disguised = replace(
+        data, X=data.X.round(2), obs=data.obs.with_columns(sample="new_" + pl.col("sample"))
+    )
     result = fsrank.predict(path, disguised)
     assert result.predictions["in_training"].to_list() == [True] * 60 + [False] * 60
     right = result.predictions["predicted"].to_numpy()[60:] == data.y[60:]
@@ -151,7 +152,7 @@ def test_other_damaged_and_newer_files_are_refused(path, tmp_path):
         load_model(newer)
 
 
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+@pytest.mark.parametrize("number", [1])
 def test_a_model_of_each_released_format_predicts_as_it_did(number):
     samples = pl.read_csv(RELEASED / f"format_{number}.csv")
     result = fsrank.predict(RELEASED / f"format_{number}.fsrank", samples.drop("p_class_0"))

@@ -7,6 +7,7 @@ from fsrank.errors import InputError
 from fsrank.preprocessing.imputing import fill_values
 from fsrank.preprocessing.pipeline import fit_preprocessor
 from fsrank.preprocessing.quantiles import fit_knots, quantiles
+from fsrank.preprocessing.step import Context
 from fsrank.preprocessing.transforming import fit_transform
 from fsrank.synthetic import planted
 
@@ -39,7 +40,10 @@ def test_a_stated_kind_wins():
 def test_counts_become_log_counts_per_million_without_rare_features():
     X = planted(kind="counts").X
     X[1:, 0] = 0
-    transform, totals = fit_transform(X, Y, Kind.COUNTS), X.sum(axis=1, keepdims=True)
+    transform, totals = (
+        fit_transform(X, Context(Kind.COUNTS, Y, False)),
+        X.sum(axis=1, keepdims=True),
+    )
     assert np.allclose(transform(X), np.log2(1e6 * X[:, 1:] / totals + np.median(1e6 / totals)))
     assert np.allclose(transform(7 * X), transform(X))
 
@@ -47,12 +51,14 @@ def test_counts_become_log_counts_per_million_without_rare_features():
 def test_compositions_become_centred_log_ratios():
     X = planted(kind="compositions").X
     logs = np.log2(X + np.median(X.min(axis=1)) / 2)
-    assert np.allclose(fit_transform(X, Y, Kind.COMPOSITIONS)(X), logs - logs.mean(axis=1)[:, None])
+    assert np.allclose(
+        fit_transform(X, Context(Kind.COMPOSITIONS, Y, False))(X), logs - logs.mean(axis=1)[:, None]
+    )
 
 
 def test_intensities_become_logs():
     X = planted(kind="intensities").X
-    assert np.allclose(fit_transform(X, Y, Kind.INTENSITIES)(X), np.log2(X))
+    assert np.allclose(fit_transform(X, Context(Kind.INTENSITIES, Y, False))(X), np.log2(X))
 
 
 def test_values_missing_at_random_get_the_median():
@@ -71,7 +77,7 @@ def test_values_below_a_detection_limit_get_low_values():
 def test_a_sample_is_treated_alike_alone_and_in_company(kind):
     X = planted(kind=kind, missing=0.1).X
     X[:40, 3], X[:, 4], X[50] = np.nan, 1, 0
-    preprocessor, training = fit_preprocessor(X[:40], Y[:40], kind, may_have_gaps=True)
+    preprocessor, training = fit_preprocessor(X[:40], Context(kind, Y[:40], may_have_gaps=True))
     together = preprocessor(X)
     assert np.isfinite(together).all()
     assert np.array_equal(together[:40], training)

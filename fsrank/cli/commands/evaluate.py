@@ -30,7 +30,7 @@ def evaluate(
     from dataclasses import replace
 
     from fsrank.cli.loading import load_problem
-    from fsrank.model_selection.pairs import cross_validate
+    from fsrank.model_selection.pairs import score_pairs
     from fsrank.model_selection.protocols import protocol_named
 
     chosen = protocol_named(protocol)
@@ -39,9 +39,7 @@ def evaluate(
     problem = load_problem(file, options)
     rounds = range(repeats or chosen.repeats)
     with progress_bar("Cross-validating") as progress:
-        result = cross_validate(
-            problem, chosen, rounds, seed=seed, threads=threads, progress=progress
-        )
+        result = score_pairs(problem, chosen, rounds, seed=seed, threads=threads, progress=progress)
     if json:
         run = {
             "dataset": problem.name,

@@ -8,6 +8,7 @@ from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.numerics import ratio
 from fsrank.data.problem import Problem
 from fsrank.metamodels.metafeatures.columns import filled, filled_blocks, largest
+from fsrank.preprocessing.step import Context
 from fsrank.preprocessing.transforming import fit_transform
 
 MOST_SAMPLES = 400
@@ -35,7 +36,7 @@ def miniature(problem: Problem, by_kind: bool) -> Miniature:
         np.unique(each[rows], return_inverse=True)[1] for each in (problem.y, problem.groups)
     )
     if by_kind:
-        X = fit_transform(X, y, problem.kind)(X)
+        X = fit_transform(X, Context(problem.kind, y, problem.has_gaps))(X)
     members = (y == np.arange(y.max() + 1)[:, None]).astype(np.float32)
     similarity = np.zeros((len(y), len(y)), np.float32)
     strengths = []

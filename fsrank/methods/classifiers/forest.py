@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.stored import stored
 from fsrank.methods.classifiers.model import scores_from_votes
 from fsrank.methods.forest.growing import ForestSettings
 from fsrank.methods.forest.ranks import values_by_rank
@@ -15,6 +16,7 @@ from fsrank.methods.training import Training
 _MANY_FEATURES = 200
 
 
+@stored("Forests", forests="forests", class_weights="class_weights")
 @dataclass(frozen=True)
 class Forests:
     forests: tuple[Forest, ...]

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.stored import stored
 from fsrank.methods.training import Training
 
 
@@ -19,6 +20,7 @@ Classifier = Callable[[Training, Integers], Model]
 """Takes samples whose features stand best first, and sizes that rise to the number of features."""
 
 
+@stored("LinearModel", weights="weights", intercepts="intercepts")
 @dataclass(frozen=True)
 class LinearModel:
     weights: Floats

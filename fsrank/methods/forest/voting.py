@@ -6,9 +6,11 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel
+from fsrank._runtime.stored import stored
 from fsrank.methods.forest.growing import LEAF, Cases, ForestSettings, Trees, grow
 
 
+@stored("Forest", roots="roots", feature="feature", threshold="threshold", child="child")
 @dataclass(frozen=True)
 class Forest:
     """The nodes of all trees. A sample goes to `child`, or to the next node if over `threshold`."""

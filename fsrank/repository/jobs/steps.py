@@ -47,12 +47,12 @@ def characterise(request: Request, work: Work, compute: Compute) -> str:
 
 def score(request: Request, work: Work, compute: Compute) -> str:
     """Compute only the repeats that are not stored yet."""
-    from fsrank.model_selection.pairs import cross_validate
+    from fsrank.model_selection.pairs import score_pairs
 
     repository, protocol = request.repository, request.scoring
     stored = arrays.load_evaluation(repository, work.curves, protocol) if work.curves else None
     repeats = range(stored.repeats if stored else 0, protocol.repeats)
-    fresh = compute(cross_validate, _problem(request, work), protocol, repeats, seed=SEED)
+    fresh = compute(score_pairs, _problem(request, work), protocol, repeats, seed=SEED)
     evaluation = stored.extended(fresh) if stored else fresh
     results.save_scores(repository, work, evaluation)
     best = evaluation.scores.row(0, named=True)

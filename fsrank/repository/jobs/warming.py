@@ -7,7 +7,7 @@ from fsrank.io.text.scanning import scan_rows
 from fsrank.methods.forest.growing import Cases, ForestSettings
 from fsrank.methods.forest.permutation import permutation_importance
 from fsrank.model_selection.folds import prepare_all
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import PROTOCOLS
 from fsrank.models.members import Recipe, fit_members
 from fsrank.synthetic import planted
@@ -16,7 +16,7 @@ from fsrank.synthetic import planted
 def run_every_kernel() -> None:
     problem = prepare(planted(10, 20))
     for protocol in PROTOCOLS.values():
-        cross_validate(problem, protocol, range(1), threads=1)
+        score_pairs(problem, protocol, range(1), threads=1)
     training = prepare_all(problem, (0,)).training
     fit_members(training, [Recipe("boruta", "logistic", 5, on_ranks=True)])
     # Many samples in many classes take a forest with wider keys.

@@ -87,5 +87,6 @@ def test_the_signal_metafeatures_follow_what_was_planted():
 )
 def test_any_matrix_of_any_kind_and_grouping_is_described(X, kind, subjects):
     rows = np.arange(12)
-    problem = replace(prepare(from_arrays(X, rows % 3, rows % subjects), list("012")), kind=kind)
+    problem = prepare(from_arrays(np.ones_like(X), rows % 3), list("012"))
+    problem = replace(problem, X=X, groups=rows % subjects, kind=kind)
     assert np.isfinite(list(describe(problem).values())).all()

@@ -7,7 +7,7 @@ from repositories import column, here, ingest, quick_request, rows, run, score, 
 import fsrank
 from fsrank.data.problem import prepare
 from fsrank.metamodels import retraining
-from fsrank.model_selection.pairs import cross_validate
+from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import PAPER
 from fsrank.repository.jobs import backlog, inbox, steps
 from fsrank.repository.store import snapshot
@@ -28,7 +28,7 @@ def test_more_repeats_extend_the_stored_ones_to_what_one_run_gives(tmp_path, pro
 
     steps.score(request, *backlog.to_score(request), spy)
     assert asked == [range(1, 3)]
-    whole = cross_validate(problem, PAPER, range(3))
+    whole = score_pairs(problem, PAPER, range(3))
     stored = rows(tmp_path, "SELECT selector, classifier, gmean, n_features FROM pair_scores")
     assert stored == whole.scores.select("selector", "classifier", "gmean", "n_features").rows()
     pair = "WHERE selector = 'chi2' AND classifier = 'svm'"

@@ -70,7 +70,7 @@ def test_reading_is_fresh_beside_an_older_connection_in_the_same_process(job):
 def test_a_full_disk_gives_a_clear_error_and_loses_nothing(job, room):
     import resource
 
-    from fsrank.model_selection.pairs import cross_validate  # noqa: F401  loaded while there is room
+    from fsrank.model_selection.pairs import score_pairs  # noqa: F401  loaded while there is room
 
     write_dataset(job.source / "b.csv", seed=1)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
