@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import polars as pl
 
-from fsrank._runtime.arrays import Floats, Texts
+from fsrank._runtime.arrays import Floats, Integers, Texts
 from fsrank.data.options import InputOptions
 
 
@@ -46,6 +47,15 @@ class AnnotatedMatrix:
     roles: Roles = field(default_factory=Roles)
     name: str = "dataset"
     notes: tuple[str, ...] = ()
+    censored: Integers | None = None
+    """Like `X`: -1 where a missing value is known to be low, 1 where high, and otherwise 0."""
+
+    def marked(self, rows: Integers | slice = slice(None)) -> Floats:
+        """Rows of `X` as preprocessing takes them: a censored value is minus or plus infinity."""
+        if self.censored is None:
+            return self.X[rows]
+        sides = self.censored[rows]
+        return np.where(sides == 0, self.X[rows], np.copysign(np.inf, sides))
 
     @cached_property
     def samples(self) -> list[str]:

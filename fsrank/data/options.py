@@ -16,6 +16,11 @@ class InputOptions:
     drop: tuple[str, ...] = ()
     kind: str | None = None
     study: str | None = None
+    covariates: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    annotation: Path | None = None
+    layer: str | None = None
+    normalise: bool | None = None
 
     @property
     def field_names(self) -> list[str]:

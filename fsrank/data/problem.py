@@ -27,6 +27,7 @@ class Problem(AnnotatedMatrix):
     outcome: Classes
     groups: Integers
     kind: Kind
+    normalise: bool = True
     study: str | None = None
     left_out: dict[str, list[str]] = field(default_factory=dict)
     """The dataset's other samples, by the reason why they cannot be used."""
@@ -69,12 +70,15 @@ class Problem(AnnotatedMatrix):
             self,
             X=self.X[rows],
             obs=self.obs[rows],
+            censored=None if self.censored is None else self.censored[rows],
             outcome=self.outcome.subset(rows),
             groups=numbered_by_first_appearance(self.groups[rows]),
         )
 
     def with_features(self, columns: Integers) -> "Problem":
-        return replace(self, X=self.X.take(columns, axis=1), var=self.var[columns])
+        censored = None if self.censored is None else self.censored[:, columns]
+        X = self.X.take(columns, axis=1)
+        return replace(self, X=X, var=self.var[columns], censored=censored)
 
 
 def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
@@ -112,9 +116,11 @@ def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
         roles=data.roles,
         name=data.name,
         notes=(*data.notes, *reasons, *notes),
+        censored=None if data.censored is None else data.censored[usable],
         outcome=Classes(np.array([classes.index(label) for label in labels[usable]]), classes),
         groups=numbered_by_first_appearance(groups[usable]),
         kind=kind_of(X, data.options.kind),
+        normalise=data.options.normalise is not False,
         study=data.options.study,
         left_out={reason: names[mask].tolist() for reason, mask in left_out.items()},
     )

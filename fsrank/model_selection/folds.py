@@ -40,7 +40,8 @@ def prepare_fold(problem: Problem, split: Split, kind: Kind, balanced: bool = Tr
     groups = np.unique(problem.groups[split.train], return_inverse=True)[1]
     # What is fitted on all samples goes on to meet new ones, which may have gaps of their own.
     may_have_gaps = problem.has_gaps or not len(split.test)
-    preprocessor, X = fit_preprocessor(problem.X[split.train], Context(kind, y, may_have_gaps))
+    context = Context(kind, y, may_have_gaps, problem.normalise)
+    preprocessor, X = fit_preprocessor(problem.marked(split.train), context)
     training = Training(X, y, groups, split.seed, balanced, preprocessor.scaling.unit)
-    X_test = preprocessor(problem.X[split.test])
+    X_test = preprocessor(problem.marked(split.test))
     return Fold(training, X_test, preprocessor, classes, problem.n_classes)

@@ -15,6 +15,7 @@ class Context:
     strata: Integers
     """Each sample's class."""
     may_have_gaps: bool
+    normalise: bool = True
 
 
 class Step:
