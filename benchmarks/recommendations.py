@@ -17,7 +17,7 @@ from starter import CORPORA, known, scores_parser
 from fsrank.cli.printing import print_table
 from fsrank.data.problem import Problem
 from fsrank.metamodels import measures, tables
-from fsrank.metamodels.knowledge import KnowledgeBase, Known
+from fsrank.metamodels.knowledge import KnowledgeBase, ScoredDataset
 from fsrank.metamodels.recommendation import recommend_pairs
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.trials import fit_and_try
@@ -47,7 +47,9 @@ def shuffled(knowledge: KnowledgeBase) -> pl.DataFrame:
     return means.agg(pl.mean("spearman", "plc"))
 
 
-def live(problem: Problem, truth: Known, knowledge: KnowledgeBase, model: str) -> dict[str, float]:
+def live(
+    problem: Problem, truth: ScoredDataset, knowledge: KnowledgeBase, model: str
+) -> dict[str, float]:
     version, protocol = ModelVersion(knowledge), knowledge.protocol
     start = time.process_time()
     ranking = recommend_pairs(problem, version, model, threads=1).ranking

@@ -17,7 +17,7 @@ from timing import run_python, seconds
 
 from fsrank.api.evaluation import evaluate
 from fsrank.api.recommendation import recommend
-from fsrank.metamodels.knowledge import Known
+from fsrank.metamodels.knowledge import ScoredDataset
 from fsrank.metamodels.retraining import train
 from fsrank.model_selection.protocols import Protocol
 from fsrank.synthetic import planted
@@ -49,7 +49,7 @@ def time_probe(protocol: Protocol) -> None:
     )
 
 
-def generated(real: list[Known], count: int) -> list[Known]:
+def generated(real: list[ScoredDataset], count: int) -> list[ScoredDataset]:
     """Noisy copies of real datasets, each a study of its own."""
     generator = np.random.default_rng(0)
     return [
@@ -58,7 +58,9 @@ def generated(real: list[Known], count: int) -> list[Known]:
             name=f"generated_{number}",
             study=None,
             fingerprint=str(number),
-            marks=generator.integers(2**32, size=len(source.marks), dtype=np.uint32),
+            sample_hashes=generator.integers(
+                2**32, size=len(source.sample_hashes), dtype=np.uint32
+            ),
             metafeatures={
                 name: value * generator.uniform(0.95, 1)
                 for name, value in source.metafeatures.items()
@@ -69,7 +71,7 @@ def generated(real: list[Known], count: int) -> list[Known]:
     ]
 
 
-def time_training(protocol: Protocol, own: list[Known]) -> None:
+def time_training(protocol: Protocol, own: list[ScoredDataset]) -> None:
     start, cpu = time.perf_counter(), time.process_time()
     datasets = len(train(protocol, own).training_set)
     print(

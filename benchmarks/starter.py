@@ -15,9 +15,9 @@ from corpus import argument_parser, problems
 from rich.progress import track
 
 from fsrank.data.problem import Problem
-from fsrank.metamodels.knowledge import KnowledgeBase, Known
+from fsrank.metamodels.knowledge import KnowledgeBase, ScoredDataset
 from fsrank.metamodels.metafeatures.describe import describe
-from fsrank.metamodels.metafeatures.marks import sample_marks
+from fsrank.metamodels.metafeatures.sample_hashes import hash_samples
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter_path
 from fsrank.metamodels.trials import fit_and_try
@@ -35,12 +35,12 @@ def scores_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def known(problem: Problem, protocol: Protocol, cache: Path) -> Known:
-    return Known.scored(
+def known(problem: Problem, protocol: Protocol, cache: Path) -> ScoredDataset:
+    return ScoredDataset.scored(
         name=problem.name,
         study=problem.study,
         fingerprint=problem.fingerprint,
-        marks=sample_marks(problem.X),
+        sample_hashes=hash_samples(problem.X),
         metafeatures=describe(problem),
         evaluation=evaluation(problem, protocol, cache),
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsrank.metamodels.knowledge import KnowledgeBase, Known
+from fsrank.metamodels.knowledge import KnowledgeBase, ScoredDataset
 from fsrank.metamodels.metafeatures.landmarks import PLAIN
 from fsrank.metamodels.metafeatures.paper import PAPER_NAMES
 from fsrank.metamodels.metafeatures.signal import SIGNAL_NAMES
@@ -20,18 +20,18 @@ def evaluation(scores, repeats=30, noise=0.02, seed=0):
     return Evaluation(PAPER, 0, PAPER.pairs, SIZES, {"gmean": curves})
 
 
-def known(number, study=None, marks=(), repeats=6):
+def known(number, study=None, sample_hashes=(), repeats=6):
     random = np.random.default_rng(number)
     described = {name: random.normal() for name in (*PAPER_NAMES, *SIGNAL_NAMES)}
     trend = random.choice([-1, 1]) * random.uniform(0.5, 1.5)
     described |= {name: trend + random.normal(0, 0.2) for name in PAPER_NAMES[:15]}
     scores = 0.8 + trend * np.linspace(-0.05, 0.05, 12) + random.normal(0, 0.005, 12)
     landmarks = scores + random.normal(0, 0.01, 12)
-    return Known.scored(
+    return ScoredDataset.scored(
         name=f"set_{number}",
         study=study,
         fingerprint=f"{number:064x}",
-        marks=marks,
+        sample_hashes=sample_hashes,
         metafeatures=described
         | dict(zip(PLAIN.names, landmarks, strict=True))
         | {"log_samples": 4},

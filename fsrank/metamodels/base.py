@@ -21,7 +21,7 @@ _FARTHEST = 3.0
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class TrainingSet:
     """The datasets that one fit may learn from, a row each. A metamodel sees nothing else."""
 
     protocol: Protocol
@@ -29,8 +29,8 @@ class Examples:
     scores: Floats
     studies: Integers
 
-    def subset(self, rows: Mask) -> "Examples":
-        return Examples(
+    def subset(self, rows: Mask) -> "TrainingSet":
+        return TrainingSet(
             self.protocol, self.metafeatures[rows], self.scores[rows], self.studies[rows]
         )
 
@@ -40,7 +40,7 @@ class Metamodel:
     name: str
     inputs: Callable[[Protocol], tuple[str, ...]]
     """The metafeatures that it reads."""
-    fit: Callable[[Sequence[Examples], int | None], list[Weights]]
+    fit: Callable[[Sequence[TrainingSet], int | None], list[Weights]]
     """Fits each training set, on so many threads. Taking all at once lets it share work."""
     predict: Callable[[Weights, Floats], Floats]
     """From datasets by inputs to datasets by pairs. Higher is better."""
@@ -51,7 +51,7 @@ class Metamodel:
         self, knowledge: KnowledgeBase, training_sets: Sequence[Mask], threads: int | None = None
     ) -> list[Weights]:
         inputs = knowledge.metafeatures(self.inputs(knowledge.protocol))
-        examples = Examples(knowledge.protocol, inputs, knowledge.scores, knowledge.studies)
+        examples = TrainingSet(knowledge.protocol, inputs, knowledge.scores, knowledge.studies)
         return self.fit([examples.subset(rows) for rows in training_sets], threads)
 
 
@@ -60,8 +60,8 @@ def paper_inputs(_: Protocol) -> tuple[str, ...]:
 
 
 def one_by_one(
-    fit: Callable[[Examples], Weights],
-) -> Callable[[Sequence[Examples], int | None], list[Weights]]:
+    fit: Callable[[TrainingSet], Weights],
+) -> Callable[[Sequence[TrainingSet], int | None], list[Weights]]:
     """For a fit that is too quick to be worth a thread."""
     return lambda training_sets, _: [fit(examples) for examples in training_sets]
 

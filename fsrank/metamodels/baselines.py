@@ -6,8 +6,8 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats
 from fsrank.metamodels.base import (
-    Examples,
     Metamodel,
+    TrainingSet,
     Weights,
     fit_scaling,
     one_by_one,
@@ -19,7 +19,7 @@ from fsrank.metamodels.base import (
 _NEIGHBOURS = 15
 
 
-def _fit_random(examples: Examples) -> Weights:
+def _fit_random(examples: TrainingSet) -> Weights:
     return {"pairs": np.array(examples.scores.shape[1])}
 
 
@@ -28,7 +28,7 @@ def _predict_random(weights: Weights, metafeatures: Floats) -> Floats:
     return np.array([np.random.default_rng(seed).random(int(weights["pairs"])) for seed in seeds])
 
 
-def _fit_average(examples: Examples) -> Weights:
+def _fit_average(examples: TrainingSet) -> Weights:
     return {"ranks": ranks(examples.scores).mean(axis=0)}
 
 
@@ -36,7 +36,7 @@ def _predict_average(weights: Weights, metafeatures: Floats) -> Floats:
     return np.tile(weights["ranks"], (len(metafeatures), 1))
 
 
-def _fit_neighbours(examples: Examples) -> Weights:
+def _fit_neighbours(examples: TrainingSet) -> Weights:
     scaling = fit_scaling(examples.metafeatures)
     return scaling | {
         "places": scaled(scaling, examples.metafeatures).astype(np.float32),

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats
-from fsrank.metamodels.base import Examples, Metamodel, Weights, fit_scaling, one_by_one, scaled
+from fsrank.metamodels.base import Metamodel, TrainingSet, Weights, fit_scaling, one_by_one, scaled
 from fsrank.metamodels.effects import projections, structured
-from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN, Survey
+from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN, LandmarkGrid
 from fsrank.metamodels.metafeatures.signal import SIGNAL_NAMES
 from fsrank.model_selection.protocols import Protocol
 
@@ -60,17 +60,17 @@ def traits(metafeatures: Floats) -> Floats:
     return np.hstack([metafeatures[:, : len(SIGNAL_NAMES)], level, np.log(spread)])
 
 
-def _survey(protocol: Protocol) -> Survey:
+def _grid(protocol: Protocol) -> LandmarkGrid:
     return BALANCED if protocol.balanced else PLAIN
 
 
 def _inputs(protocol: Protocol) -> tuple[str, ...]:
-    return (*SIGNAL_NAMES, *_survey(protocol).names)
+    return (*SIGNAL_NAMES, *_grid(protocol).names)
 
 
-def _fit(examples: Examples) -> Weights:
+def _fit(examples: TrainingSet) -> Weights:
     examples = examples.subset(np.isfinite(examples.metafeatures.sum(axis=1)))
-    protocol, survey = examples.protocol, _survey(examples.protocol)
+    protocol, grid = examples.protocol, _grid(examples.protocol)
     scaling = fit_scaling(examples.metafeatures[:, : len(SIGNAL_NAMES)])
     design = _design(scaling, examples.metafeatures)
     targets = examples.scores - examples.scores.mean(axis=1, keepdims=True)
@@ -79,14 +79,14 @@ def _fit(examples: Examples) -> Weights:
     design, targets = design / sizes, targets / sizes
 
     parts = projections(len(protocol.selectors), len(protocol.classifiers))
-    landmark_parts = projections(len(survey.screens), len(survey.learners))
+    landmark_parts = projections(len(grid.selectors), len(grid.classifiers))
     coefficients = np.zeros((design.shape[1], targets.shape[1]))
     residuals = np.zeros_like(targets)
     for part, landmark_part, weight in zip(parts, landmark_parts, _SIGNAL_WEIGHTS, strict=True):
         # The lens shows each regression its own part of the landmarks, and no other.
         lens = weight * np.eye(design.shape[1])
         lens[0, 0] = _INTERCEPT_WEIGHT
-        lens[-len(survey.names) :, -len(survey.names) :] = landmark_part
+        lens[-len(grid.names) :, -len(grid.names) :] = landmark_part
         fitted, left_out = _ridge(design @ lens, targets @ part, _PENALTY)
         coefficients += lens @ fitted
         residuals += left_out

@@ -11,18 +11,18 @@ from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank.model_selection.protocols import Protocol
 from fsrank.model_selection.result import Evaluation
 
-# A sample has up to two marks, and two 32-bit marks now and then agree by chance.
-_MARKS_IN_COMMON = 3
+# A sample has up to two hashes, and two 32-bit hashes now and then agree by chance.
+_HASHES_IN_COMMON = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Identity:
+class DatasetIdentity:
     """What a dataset is recognised by. One that names no study is a study of its own name."""
 
     name: str
     study: str | None
     fingerprint: str
-    marks: Integers
+    sample_hashes: Integers
     aliases: tuple[str, ...] = field(default=(), kw_only=True)
     """Further studies, names or fingerprints that count as its own."""
 
@@ -33,7 +33,7 @@ class Identity:
 
 
 @dataclass(frozen=True, eq=False)
-class Known(Identity):
+class ScoredDataset(DatasetIdentity):
     """A scored dataset. `scores` follow the protocol's pairs."""
 
     metafeatures: dict[str, float]
@@ -50,13 +50,13 @@ class Known(Identity):
         name: str,
         study: str | None,
         fingerprint: str,
-        marks: Sequence[int] | Integers,
+        sample_hashes: Sequence[int] | Integers,
         metafeatures: dict[str, float],
         evaluation: Evaluation,
-    ) -> "Known":
+    ) -> "ScoredDataset":
         scores = evaluation.mean_curves.max(axis=1)
-        marks = np.asarray(marks, np.uint32)
-        return cls(name, study, fingerprint, marks, metafeatures, scores, evaluation=evaluation)
+        hashes = np.asarray(sample_hashes, np.uint32)
+        return cls(name, study, fingerprint, hashes, metafeatures, scores, evaluation=evaluation)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class KnowledgeBase:
     """Datasets scored under one protocol."""
 
     protocol: Protocol
-    datasets: tuple[Known, ...]
+    datasets: tuple[ScoredDataset, ...]
 
     def __len__(self) -> int:
         return len(self.datasets)
@@ -88,7 +88,7 @@ class KnowledgeBase:
         ]
         return {name: column for column, name in enumerate(names)}, np.array(table)
 
-    def joined(self, own: Iterable[Known]) -> "KnowledgeBase":
+    def joined(self, own: Iterable[ScoredDataset]) -> "KnowledgeBase":
         """`own`, followed by those of these datasets that `own` holds no copy of.
 
         A copy stays in the study of its original, whatever the lab calls it.
@@ -112,25 +112,25 @@ class KnowledgeBase:
                 studies[np.isin(studies, studies[relatives])] = studies[row]
         return studies
 
-    def same_study(self, dataset: Identity) -> Mask:
+    def same_study(self, dataset: DatasetIdentity) -> Mask:
         """The datasets that no recommendation for `dataset` may learn from."""
         return np.isin(self.studies, self.studies[self._relatives(dataset)])
 
-    def _relatives(self, dataset: Identity) -> list[int]:
-        holders = self._holders
-        shared = Counter(row for mark in dataset.marks.tolist() for row in holders.get(mark, ()))
-        by_samples = {row for row, count in shared.items() if count >= _MARKS_IN_COMMON}
+    def _relatives(self, dataset: DatasetIdentity) -> list[int]:
+        holders, hashes = self._holders, dataset.sample_hashes.tolist()
+        shared = Counter(row for digest in hashes for row in holders.get(digest, ()))
+        by_samples = {row for row, count in shared.items() if count >= _HASHES_IN_COMMON}
         return sorted(by_samples.union(*(holders.get(key, ()) for key in dataset.keys)))
 
     @cached_property
     def _holders(self) -> dict[int | str, list[int]]:
         holders = defaultdict(list)
         for row, known in enumerate(self.datasets):
-            for key in (*known.keys, *known.marks.tolist()):
+            for key in (*known.keys, *known.sample_hashes.tolist()):
                 holders[key].append(row)
         return holders
 
 
-def _contents(known: Known) -> list[str | bytes]:
-    """A copy has the same fingerprint or, if its rows were reordered, the same marks."""
-    return [known.fingerprint, *([known.marks.tobytes()] if known.marks.size else [])]
+def _contents(known: ScoredDataset) -> list[str | bytes]:
+    """A copy has the same fingerprint or, if its rows were reordered, the same hashes."""
+    return list(filter(None, [known.fingerprint, known.sample_hashes.tobytes()]))

@@ -9,8 +9,8 @@ import numpy as np
 from fsrank._runtime.arrays import Floats
 from fsrank._runtime.threads import parallel_map
 from fsrank.metamodels.base import (
-    Examples,
     Metamodel,
+    TrainingSet,
     Weights,
     fit_scaling,
     pair_parts,
@@ -41,11 +41,11 @@ class _Settings:
     parameters: dict[str, Any] = field(default_factory=dict)
 
 
-def _fit_default(training_sets: Sequence[Examples], threads: int | None) -> list[Weights]:
+def _fit_default(training_sets: Sequence[TrainingSet], threads: int | None) -> list[Weights]:
     return parallel_map(lambda examples: _boost(examples, _Settings()), training_sets, threads)
 
 
-def _fit_tuned(training_sets: Sequence[Examples], threads: int | None) -> list[Weights]:
+def _fit_tuned(training_sets: Sequence[TrainingSet], threads: int | None) -> list[Weights]:
     groups = _overlapping(training_sets)
     tuned = parallel_map(lambda group: _tune(_common_part(group)), groups, threads)
     jobs = [
@@ -56,12 +56,12 @@ def _fit_tuned(training_sets: Sequence[Examples], threads: int | None) -> list[W
     return parallel_map(lambda job: _boost(*job), jobs, threads)
 
 
-def _overlapping(training_sets: Sequence[Examples]) -> list[list[Examples]]:
+def _overlapping(training_sets: Sequence[TrainingSet]) -> list[list[TrainingSet]]:
     """Runs of training sets that have most of their studies in common.
 
     A run is tuned once, on those common studies, so that no set learns from one that it lacks.
     """
-    groups: list[list[Examples]] = []
+    groups: list[list[TrainingSet]] = []
     common = np.zeros(0, int)
     for examples in training_sets:
         studies = np.unique(examples.studies)
@@ -73,12 +73,12 @@ def _overlapping(training_sets: Sequence[Examples]) -> list[list[Examples]]:
     return groups
 
 
-def _common_part(group: list[Examples]) -> Examples:
+def _common_part(group: list[TrainingSet]) -> TrainingSet:
     studies = group[0].studies
     return group[0].subset(np.all([np.isin(studies, each.studies) for each in group], axis=0))
 
 
-def _tune(examples: Examples) -> _Settings:
+def _tune(examples: TrainingSet) -> _Settings:
     """Bayesian search. Every fourth training study is set aside to stop and score each trial."""
     import lightgbm
     import optuna
@@ -120,7 +120,7 @@ def _tune(examples: Examples) -> _Settings:
     return tried[search.best_trial.number]
 
 
-def _boost(examples: Examples, settings: _Settings) -> Weights:
+def _boost(examples: TrainingSet, settings: _Settings) -> Weights:
     import lightgbm
 
     encoding = _encoding(examples)
@@ -133,7 +133,7 @@ def _boost(examples: Examples, settings: _Settings) -> Weights:
     return encoding | tree_arrays(booster.model_to_string())
 
 
-def _objective(examples: Examples) -> dict[str, Any]:
+def _objective(examples: TrainingSet) -> dict[str, Any]:
     """NDCG over the whole list, on one thread: the folds are what runs in parallel."""
     return {
         "objective": "lambdarank",
@@ -147,11 +147,11 @@ def _objective(examples: Examples) -> dict[str, Any]:
     }
 
 
-def _encoding(examples: Examples) -> Weights:
+def _encoding(examples: TrainingSet) -> Weights:
     return fit_scaling(examples.metafeatures) | {"parts": pair_parts(examples.protocol.pairs)}
 
 
-def _queries(encoding: Weights, examples: Examples) -> "lightgbm.Dataset":
+def _queries(encoding: Weights, examples: TrainingSet) -> "lightgbm.Dataset":
     import lightgbm
 
     return lightgbm.Dataset(

@@ -14,8 +14,8 @@ import numpy as np
 from fsrank._runtime.arrays import Floats
 from fsrank._runtime.threads import thread_count
 from fsrank.metamodels.base import (
-    Examples,
     Metamodel,
+    TrainingSet,
     Weights,
     fit_scaling,
     paper_inputs,
@@ -31,7 +31,7 @@ _PENALTY = 0.3
 """On the squared weights, against the squared errors summed over datasets."""
 
 
-def _fit(training_sets: Sequence[Examples], threads: int | None) -> list[Weights]:
+def _fit(training_sets: Sequence[TrainingSet], threads: int | None) -> list[Weights]:
     """Stack the networks of all training sets, padded to one length, and train them as one."""
     scalings = [fit_scaling(examples.metafeatures) for examples in training_sets]
     stack = (len(training_sets), max(len(examples.scores) for examples in training_sets))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Mask
-from fsrank.metamodels.belief import belief
-from fsrank.metamodels.findings import Findings
 from fsrank.metamodels.instant import Prior
+from fsrank.metamodels.posterior import posterior
+from fsrank.metamodels.probe_result import ProbeResult
 from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation
 
@@ -44,21 +44,21 @@ def plan_for(protocol: Protocol, repeats: int | None = None) -> Plan:
     return Plan(repeats or plan.repeats, scale * plan.effort, plan.rounds)
 
 
-def probe(prior: Prior, protocol: Protocol, run: Run, plan: Plan) -> Findings:
+def probe(prior: Prior, protocol: Protocol, run: Run, plan: Plan) -> ProbeResult:
     pairs = protocol.pairs
-    findings = Findings.of(run(range(plan.repeats), list(pairs)))
+    result = ProbeResult.of(run(range(plan.repeats), list(pairs)))
     effort = plan.effort * cost(pairs, np.ones(len(pairs), bool))
     for repeat in range(plan.repeats, plan.repeats + plan.rounds):
-        chosen = _contenders(pairs, belief(prior, findings).chances(), effort)
+        chosen = _contenders(pairs, posterior(prior, result).chances(), effort)
         if chosen.sum() < 2:
             break
         effort -= cost(pairs, chosen)
         later = run(range(repeat, repeat + 1), [pairs[index] for index in np.flatnonzero(chosen)])
-        findings = findings.extended(later)
-    return findings
+        result = result.extended(later)
+    return result
 
 
-def replay(prior: Prior, evaluation: Evaluation, start: int = 0) -> tuple[Findings, Floats]:
+def replay(prior: Prior, evaluation: Evaluation, start: int = 0) -> tuple[ProbeResult, Floats]:
     """Probe on at most half of the stored repeats, and score the pairs on the repeats left over.
 
     Each `start` begins at other repeats.
@@ -73,8 +73,8 @@ def replay(prior: Prior, evaluation: Evaluation, start: int = 0) -> tuple[Findin
         kept = {"gmean": curves[repeats][:, rows]}
         return Evaluation(protocol, evaluation.seed, tuple(pairs), evaluation.sizes[rows], kept)
 
-    findings = probe(prior, protocol, run, plan)
-    return findings, curves[len(findings.curves) :].mean(axis=0).max(axis=1)
+    result = probe(prior, protocol, run, plan)
+    return result, curves[len(result.curves) :].mean(axis=0).max(axis=1)
 
 
 def cost(pairs: tuple[Pair, ...], chosen: Mask) -> int:
@@ -87,12 +87,12 @@ def cost(pairs: tuple[Pair, ...], chosen: Mask) -> int:
 
 def _contenders(pairs: tuple[Pair, ...], chances: Floats, effort: float) -> Mask:
     """The likeliest first. A pair joins if its chance is above its share of a repeat's cost."""
-    whole = cost(pairs, np.ones(len(pairs), bool))
+    full_repeat = cost(pairs, np.ones(len(pairs), bool))
     chosen, spent = np.zeros(len(pairs), bool), _FOLD_COST
     for index in np.argsort(-chances, kind="stable")[: np.sum(chances >= _LEAST_CHANCE)]:
         chosen[index] = True
         total = cost(pairs, chosen)
-        if total <= effort and chances[index] >= (total - spent) / whole:
+        if total <= effort and chances[index] >= (total - spent) / full_repeat:
             spent = total
         else:
             chosen[index] = False

@@ -11,11 +11,11 @@ from fsrank.data.problem import Problem
 from fsrank.errors import InputError, look_up
 from fsrank.metamodels import instant, probe
 from fsrank.metamodels.base import Metamodel, fit_scaling, scaled
-from fsrank.metamodels.belief import belief
-from fsrank.metamodels.knowledge import Identity, KnowledgeBase
+from fsrank.metamodels.knowledge import DatasetIdentity, KnowledgeBase
 from fsrank.metamodels.measures import best_first
 from fsrank.metamodels.metafeatures.describe import describe
-from fsrank.metamodels.metafeatures.marks import sample_marks
+from fsrank.metamodels.metafeatures.sample_hashes import hash_samples
+from fsrank.metamodels.posterior import posterior
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.version import ModelVersion
 from fsrank.model_selection.protocols import Pair, Protocol
@@ -85,13 +85,13 @@ def recommend_pairs(
         if model == probe.NAME:
             prior = _prior(knowledge, others, described)
             run = _runner(problem, protocol, seed, threads, progress)
-            findings = probe.probe(prior, protocol, run, probe.plan_for(protocol, probe_repeats))
-            believed = belief(prior, findings)
-            seen = {"n_features": findings.best_sizes(), "repeats": findings.ran.sum(axis=0)}
-            ranking = _ranking(protocol, believed.mean, believed.gaps() | seen)
+            result = probe.probe(prior, protocol, run, probe.plan_for(protocol, probe_repeats))
+            updated = posterior(prior, result)
+            seen = {"n_features": result.best_sizes(), "repeats": result.ran.sum(axis=0)}
+            ranking = _ranking(protocol, updated.mean, updated.gaps() | seen)
         elif model == instant.NAME:
-            believed = belief(_prior(knowledge, others, described))
-            ranking = _ranking(protocol, believed.mean, believed.gaps())
+            updated = posterior(_prior(knowledge, others, described))
+            ranking = _ranking(protocol, updated.mean, updated.gaps())
         else:
             merit = _merit(METAMODELS[model], problem, version, others, threads)
             ranking = _ranking(protocol, merit, {})
@@ -122,8 +122,9 @@ def instant_order(
 def _other_studies(
     problem: Problem, knowledge: KnowledgeBase, aliases: tuple[str, ...] = ()
 ) -> Mask:
-    marks = sample_marks(problem.X)
-    identity = Identity(problem.name, problem.study, problem.fingerprint, marks, aliases=aliases)
+    identity = DatasetIdentity(
+        problem.name, problem.study, problem.fingerprint, hash_samples(problem.X), aliases=aliases
+    )
     others = ~knowledge.same_study(identity)
     if not others.any():
         raise InputError(

@@ -8,7 +8,7 @@ import polars as pl
 
 from fsrank.errors import FsrankError, listing
 from fsrank.metamodels import tables
-from fsrank.metamodels.knowledge import Known
+from fsrank.metamodels.knowledge import ScoredDataset
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.schemes import LEAVE_ONE_OUT
 from fsrank.metamodels.starter import starter
@@ -37,7 +37,9 @@ class Retraining:
     """Says which metamodels were not retrained, if any."""
 
 
-def train(protocol: Protocol, own: Sequence[Known], threads: int | None = None) -> Retraining:
+def train(
+    protocol: Protocol, own: Sequence[ScoredDataset], threads: int | None = None
+) -> Retraining:
     """Learn from the lab's `own` datasets and the starter's, and evaluate on the lab's."""
     knowledge = starter(protocol).knowledge.joined(own)
     if not own or len(np.unique(knowledge.studies)) < FEWEST_STUDIES:

@@ -9,8 +9,8 @@ from fsrank._runtime.threads import serial_blas
 from fsrank.metamodels import instant, probe
 from fsrank.metamodels.base import Metamodel, Weights
 from fsrank.metamodels.baselines import RANDOM
-from fsrank.metamodels.belief import belief
 from fsrank.metamodels.knowledge import KnowledgeBase
+from fsrank.metamodels.posterior import posterior
 from fsrank.metamodels.schemes import LEAVE_ONE_OUT, held_out_rounds
 from fsrank.metamodels.tables import Trial
 from fsrank.metamodels.version import ModelVersion
@@ -36,9 +36,9 @@ def fit_and_try(
     weights, trials = {}, []
     with serial_blas():
         for metamodel in metamodels:
-            whole, *by_fold = metamodel.trained(knowledge, training_sets, threads)
+            on_all, *by_fold = metamodel.trained(knowledge, training_sets, threads)
             if metamodel.slow:
-                weights[metamodel.name] = whole
+                weights[metamodel.name] = on_all
             inputs = knowledge.metafeatures(metamodel.inputs(knowledge.protocol))[:evaluated]
             for scheme, folds in schemes.items():
                 predicted = np.empty((len(folds), *scores.shape))
@@ -71,7 +71,7 @@ def _probe_trial(knowledge: KnowledgeBase, scheme: str, fits: Fits, inputs: Floa
     for number, weights in enumerate(fits):
         for place, (row, evaluation) in enumerate(stored.items()):
             prior = instant.prior(weights[row], inputs[row])
-            findings, scores[number, place] = probe.replay(prior, evaluation, start=number)
-            predicted[number, place] = belief(prior, findings).mean
+            result, scores[number, place] = probe.replay(prior, evaluation, start=number)
+            predicted[number, place] = posterior(prior, result).mean
     names = [knowledge.datasets[row].name for row in stored]
     return [Trial(probe.NAME, scheme, names, predicted, scores)] if stored else []

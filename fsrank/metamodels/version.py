@@ -9,12 +9,11 @@ from fsrank._runtime.archives import DAMAGED, read_archive, write_archive
 from fsrank._runtime.arrays import Floats, Mask
 from fsrank.errors import RepositoryError
 from fsrank.metamodels.base import Weights
-from fsrank.metamodels.knowledge import KnowledgeBase, Known
+from fsrank.metamodels.knowledge import KnowledgeBase, ScoredDataset
 from fsrank.model_selection.protocols import protocol_named
 
 # Raise this whenever a metamodel's arrays change their meaning.
 FORMAT = 1
-_IN_HEADER = ("name", "study", "fingerprint", "aliases", "starter")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +41,22 @@ class ModelVersion:
             "protocol": self.knowledge.protocol.name,
             "pairs": self.knowledge.protocol.pairs,
             "metafeatures": names,
-            "datasets": [{name: getattr(known, name) for name in _IN_HEADER} for known in datasets],
+            "datasets": [
+                {
+                    "name": known.name,
+                    "study": known.study,
+                    "fingerprint": known.fingerprint,
+                    "aliases": known.aliases,
+                    "starter": known.starter,
+                }
+                for known in datasets
+            ],
         }
         arrays: dict = {
             "metafeatures": self.knowledge.metafeatures(names),
             "scores": self.knowledge.scores,
-            "marks": np.concatenate([known.marks for known in datasets]),
-            "mark_counts": np.array([len(known.marks) for known in datasets]),
+            "marks": np.concatenate([known.sample_hashes for known in datasets]),
+            "mark_counts": np.array([len(known.sample_hashes) for known in datasets]),
         }
         for metamodel, weights in self.weights.items():
             arrays |= {f"{metamodel}/{name}": array for name, array in weights.items()}
@@ -71,11 +79,15 @@ class ModelVersion:
             raise RepositoryError(
                 "These metamodels were trained by a newer release of fsrank. Upgrade fsrank."
             )
-        marks = np.split(arrays["marks"], arrays["mark_counts"].cumsum()[:-1])
+        hashes = np.split(arrays["marks"], arrays["mark_counts"].cumsum()[:-1])
         datasets = tuple(
-            Known(
-                **entry | {"aliases": tuple(entry["aliases"])},
-                marks=marks[row],
+            ScoredDataset(
+                name=entry["name"],
+                study=entry["study"],
+                fingerprint=entry["fingerprint"],
+                aliases=tuple(entry["aliases"]),
+                starter=entry["starter"],
+                sample_hashes=hashes[row],
                 metafeatures=dict(
                     zip(header["metafeatures"], arrays["metafeatures"][row].tolist(), strict=True)
                 ),

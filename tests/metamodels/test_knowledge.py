@@ -14,9 +14,9 @@ def base(*datasets):
 def test_names_and_shared_samples_connect_a_study():
     studies = base(
         known(0, "Smith 2020"),
-        known(1, marks=[1, 2, 3, 4]),
-        known(2, " smith 2020", marks=[2, 3, 4, 5]),
-        known(3, marks=[1, 8, 9]),
+        known(1, sample_hashes=[1, 2, 3, 4]),
+        known(2, " smith 2020", sample_hashes=[2, 3, 4, 5]),
+        known(3, sample_hashes=[1, 8, 9]),
         known(4),
     ).studies
     assert studies[0] == studies[1] == studies[2]
@@ -24,7 +24,7 @@ def test_names_and_shared_samples_connect_a_study():
 
 
 def test_a_dataset_is_recognised_by_study_name_fingerprint_samples_or_alias():
-    knowledge = base(known(0, "trial", marks=[1, 2, 3]), known(1, "trial"), known(2))
+    knowledge = base(known(0, "trial", sample_hashes=[1, 2, 3]), known(1, "trial"), known(2))
     stranger, first = known(9), knowledge.datasets[0]
     assert not knowledge.same_study(stranger).any()
     alias = replace(stranger, aliases=(first.fingerprint,))
@@ -35,8 +35,8 @@ def test_a_dataset_is_recognised_by_study_name_fingerprint_samples_or_alias():
 
 
 def test_a_dataset_in_both_counts_once_and_the_labs_copy_stays():
-    starter = base(known(0), known(1, marks=[1, 2, 3]), known(2))
-    own = [replace(known(0), name="renamed"), known(7, marks=[1, 2, 3]), known(8)]
+    starter = base(known(0), known(1, sample_hashes=[1, 2, 3]), known(2))
+    own = [replace(known(0), name="renamed"), known(7, sample_hashes=[1, 2, 3]), known(8)]
     names = [each.name for each in starter.joined(own).datasets]
     assert names == ["renamed", "set_7", "set_8", "set_2"]
 

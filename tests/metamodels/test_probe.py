@@ -5,10 +5,10 @@ import pytest
 from metamodel_fixtures import SIZES, evaluation
 
 from fsrank.metamodels import probe
-from fsrank.metamodels.belief import belief
 from fsrank.metamodels.effects import projections
-from fsrank.metamodels.findings import Findings
 from fsrank.metamodels.instant import Prior
+from fsrank.metamodels.posterior import posterior
+from fsrank.metamodels.probe_result import ProbeResult
 from fsrank.model_selection.protocols import PAPER
 
 VAGUE = Prior(
@@ -26,54 +26,54 @@ def test_the_three_parts_add_up_to_the_centred_table():
 
 
 def test_further_repeats_go_to_the_contenders_alone():
-    findings, _ = probe.replay(VAGUE, evaluation(TWO_LEADERS))
-    repeats = findings.ran.sum(axis=0)
+    result, _ = probe.replay(VAGUE, evaluation(TWO_LEADERS))
+    repeats = result.ran.sum(axis=0)
     assert repeats[0] == repeats[1] > 3
     assert set(repeats[2:]) == {3}
-    assert belief(VAGUE, findings).gaps()["tied"].tolist() == [True, True, *[False] * 10]
+    assert posterior(VAGUE, result).gaps()["tied"].tolist() == [True, True, *[False] * 10]
 
 
 def test_a_clear_winner_ends_the_probe():
-    findings, _ = probe.replay(VAGUE, evaluation(np.array([0.95, *[0.6] * 11])))
-    assert len(findings.curves) == 3
-    assert belief(VAGUE, findings).gaps()["p_best"][0] == 1
+    result, _ = probe.replay(VAGUE, evaluation(np.array([0.95, *[0.6] * 11])))
+    assert len(result.curves) == 3
+    assert posterior(VAGUE, result).gaps()["p_best"][0] == 1
 
 
 def test_however_close_the_pairs_it_costs_under_an_eighth_of_a_full_evaluation():
     whole = PAPER.repeats * probe.cost(PAPER.pairs, np.ones(12, bool))
     for seed in range(10):
-        findings, _ = probe.replay(VAGUE, evaluation(np.full(12, 0.8), seed=seed))
-        assert sum(probe.cost(PAPER.pairs, ran) for ran in findings.ran) < whole / 8
+        result, _ = probe.replay(VAGUE, evaluation(np.full(12, 0.8), seed=seed))
+        assert sum(probe.cost(PAPER.pairs, ran) for ran in result.ran) < whole / 8
 
 
 @pytest.mark.parametrize("repeats", [2, 3, 8, 30])
 def test_a_replay_is_scored_on_repeats_that_it_did_not_use(repeats):
     stored = evaluation(TWO_LEADERS, repeats)
-    findings, truth = probe.replay(VAGUE, stored)
-    used = len(findings.curves)
+    result, truth = probe.replay(VAGUE, stored)
+    used = len(result.curves)
     assert used <= repeats / 2
     curves = stored.curves["gmean"].copy()
     curves[used:] += 0.01
     again, moved = probe.replay(VAGUE, replace(stored, curves={"gmean": curves}))
-    assert np.array_equal(again.curves, findings.curves, equal_nan=True)
+    assert np.array_equal(again.curves, result.curves, equal_nan=True)
     assert moved == pytest.approx(truth + 0.01)
 
 
-def test_prior_and_findings_count_by_their_certainty():
+def test_prior_and_result_count_by_their_certainty():
     trend = np.linspace(-0.03, 0.03, 12)
-    findings = Findings.of(evaluation(0.8 + trend, 3))
+    result = ProbeResult.of(evaluation(0.8 + trend, 3))
     contrary = replace(VAGUE, mean=-trend)
-    assert belief(contrary, findings).mean @ trend > 0
+    assert posterior(contrary, result).mean @ trend > 0
     certain = replace(contrary, covariance=VAGUE.covariance / 400, scale_doubt=0)
-    assert belief(certain, findings).mean @ trend < 0
+    assert posterior(certain, result).mean @ trend < 0
 
 
 def test_a_lucky_repeat_does_not_lift_the_pairs_that_alone_ran_in_it():
     start = evaluation(TWO_LEADERS, 3, noise=0.002)
     shifts = np.array([-0.05, 0, 0.05])[:, None, None]
-    findings = Findings.of(replace(start, curves={"gmean": start.curves["gmean"] + shifts}))
+    result = ProbeResult.of(replace(start, curves={"gmean": start.curves["gmean"] + shifts}))
     lucky = replace(start, pairs=PAPER.pairs[:2], curves={"gmean": np.full((1, 2, 3), 0.98)})
-    before, after = (belief(VAGUE, each).mean for each in (findings, findings.extended(lucky)))
+    before, after = (posterior(VAGUE, each).mean for each in (result, result.extended(lucky)))
     assert (after[0] - after[5]) - (before[0] - before[5]) < 0.08 / 4 / 2
 
 
@@ -81,16 +81,16 @@ def test_the_intervals_cover_about_nine_gaps_in_ten():
     covered = []
     for seed in range(150):
         scores = np.random.default_rng(1000 + seed).normal(0.8, 0.04, 12)
-        findings, truth = probe.replay(VAGUE, evaluation(scores, seed=seed))
-        gaps, true_gaps = belief(VAGUE, findings).gaps(), truth.max() - truth
+        result, truth = probe.replay(VAGUE, evaluation(scores, seed=seed))
+        gaps, true_gaps = posterior(VAGUE, result).gaps(), truth.max() - truth
         covered.append((gaps["gap_low"] <= true_gaps) & (true_gaps <= gaps["gap_high"]))
     assert 0.85 < np.mean(covered) < 0.95
 
 
 def test_pairs_that_are_all_perfect_are_all_tied_at_the_fewest_features():
-    findings = Findings(PAPER, np.ones((3, 12, 3)), SIZES)
-    gaps = belief(VAGUE, findings).gaps()
+    result = ProbeResult(PAPER, np.ones((3, 12, 3)), SIZES)
+    gaps = posterior(VAGUE, result).gaps()
     assert gaps["tied"].all()
     assert not gaps["gap_low"].any()
     assert gaps["expected_gap"].max() < 0.001
-    assert set(findings.best_sizes()) == {1}
+    assert set(result.best_sizes()) == {1}

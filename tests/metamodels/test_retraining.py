@@ -16,7 +16,9 @@ from fsrank.model_selection.protocols import PAPER, PROTOCOLS
 
 @pytest.fixture(scope="module")
 def training():
-    return train(PAPER, [known(0, marks=[1, 2]), known(1, "trial"), known(2, "trial"), known(3)])
+    return train(
+        PAPER, [known(0, sample_hashes=[1, 2]), known(1, "trial"), known(2, "trial"), known(3)]
+    )
 
 
 def test_every_metamodel_is_evaluated_on_the_labs_datasets_alone(training):
@@ -30,8 +32,8 @@ def test_every_metamodel_is_evaluated_on_the_labs_datasets_alone(training):
 
 def test_a_model_file_reads_back_whole(training):
     version = ModelVersion.from_bytes(training.model)
-    first, expected = version.knowledge.datasets[0], known(0, marks=[1, 2])
-    assert (first.name, first.study, first.marks.tolist()) == ("set_0", None, [1, 2])
+    first, expected = version.knowledge.datasets[0], known(0, sample_hashes=[1, 2])
+    assert (first.name, first.study, first.sample_hashes.tolist()) == ("set_0", None, [1, 2])
     assert first.scores.tolist() == expected.scores.tolist()
     assert first.metafeatures.items() >= expected.metafeatures.items()
     everything = [np.ones(len(version.knowledge), bool)]

@@ -33,7 +33,7 @@ def trials(base):
 
 
 @pytest.mark.parametrize("name", LEARNERS)
-def test_each_learner_finds_a_pattern_that_the_baselines_miss(trials, name):
+def test_each_classifier_finds_a_pattern_that_the_baselines_miss(trials, name):
     learned, average = trials[name].figures, trials["average_rank"].figures
     assert learned["spearman"].mean() > max(0.5, average["spearman"].mean() + 0.2)
     assert learned["plc"].mean() < average["plc"].mean() / 2

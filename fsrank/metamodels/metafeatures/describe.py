@@ -5,9 +5,9 @@ from functools import cache, partial
 
 from fsrank.data.problem import Problem
 from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN, landmarks
-from fsrank.metamodels.metafeatures.miniature import miniature
 from fsrank.metamodels.metafeatures.paper import PAPER_NAMES, paper_metafeatures
 from fsrank.metamodels.metafeatures.signal import SIGNAL_NAMES, signal_metafeatures
+from fsrank.metamodels.metafeatures.subsample import draw_subsample
 
 
 def describe(problem: Problem, wanted: Collection[str] | None = None) -> dict[str, float]:
@@ -15,12 +15,12 @@ def describe(problem: Problem, wanted: Collection[str] | None = None) -> dict[st
 
     Given `wanted`, only the families that hold one of those names are computed.
     """
-    small = cache(partial(miniature, problem))
+    subsample = cache(partial(draw_subsample, problem))
     families = {
         PAPER_NAMES: lambda: paper_metafeatures(problem.X, problem.y),
-        SIGNAL_NAMES: lambda: signal_metafeatures(problem, small(True)),
-        PLAIN.names: lambda: landmarks(small(False), PLAIN),
-        BALANCED.names: lambda: landmarks(small(True), BALANCED),
+        SIGNAL_NAMES: lambda: signal_metafeatures(problem, subsample(True)),
+        PLAIN.names: lambda: landmarks(subsample(False), PLAIN),
+        BALANCED.names: lambda: landmarks(subsample(True), BALANCED),
     }
     values: dict[str, float] = {}
     for names, compute in families.items():

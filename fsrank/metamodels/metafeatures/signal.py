@@ -5,7 +5,7 @@ import numpy as np
 from fsrank._runtime.numerics import ratio
 from fsrank.data.problem import Problem
 from fsrank.metamodels.metafeatures.columns import centred
-from fsrank.metamodels.metafeatures.miniature import Miniature, scatter
+from fsrank.metamodels.metafeatures.subsample import Subsample, scatter
 
 SIGNAL_NAMES = (
     "log_samples",
@@ -21,14 +21,14 @@ SIGNAL_NAMES = (
 _TOP = 30
 
 
-def signal_metafeatures(problem: Problem, small: Miniature) -> dict[str, float]:
-    """The top features are those of highest Fisher score, which lead a miniature."""
+def signal_metafeatures(problem: Problem, subsample: Subsample) -> dict[str, float]:
+    """The top features are those of highest Fisher score, which lead a subsample."""
     sizes = np.unique(problem.y, return_counts=True)[1]
-    top = small.X[:, :_TOP]
-    strengths = ratio(*scatter(top, small.members))
+    top = subsample.X[:, :_TOP]
+    strengths = ratio(*scatter(top, subsample.members))
     standard = ratio(centred(top), top.std(axis=0))
-    averages = small.members / small.members.sum(axis=1, keepdims=True)
-    residuals = standard - (averages @ standard)[small.y]
+    averages = subsample.members / subsample.members.sum(axis=1, keepdims=True)
+    residuals = standard - (averages @ standard)[subsample.y]
     variances = averages @ residuals**2 + 1e-3
     residuals = ratio(residuals, residuals.std(axis=0))
     values = (

@@ -4,7 +4,7 @@ from fsrank._runtime.arrays import Integers
 from fsrank._runtime.threads import Progress, parallel_map
 from fsrank.data.problem import Problem
 from fsrank.metamodels.metafeatures.describe import describe
-from fsrank.metamodels.metafeatures.marks import sample_marks
+from fsrank.metamodels.metafeatures.sample_hashes import hash_samples
 
 
 def metafeatures_and_marks(
@@ -12,4 +12,4 @@ def metafeatures_and_marks(
 ) -> tuple[dict[str, float], Integers]:
     # On the pool BLAS has one thread, so the last digits are the same on every machine size.
     [metafeatures] = parallel_map(describe, [problem], threads, progress)
-    return metafeatures, sample_marks(problem.X)
+    return metafeatures, hash_samples(problem.X)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from fsrank.metamodels.knowledge import Known
+from fsrank.metamodels.knowledge import ScoredDataset
 from fsrank.model_selection.protocols import Protocol
 from fsrank.repository.store.session import Session
 
@@ -17,16 +17,16 @@ def protocol_keys(protocol: Protocol) -> dict[str, str]:
     return {"protocol": protocol.name, "settings": json.dumps(settings, sort_keys=True)}
 
 
-def read_known(session: Session, protocol: Protocol) -> Iterator[tuple[Known, str]]:
+def read_known(session: Session, protocol: Protocol) -> Iterator[tuple[ScoredDataset, str]]:
     """Each dataset in order of name, with the file that holds its curves."""
     alphabetical = sorted(protocol.pairs)
     order = [alphabetical.index(pair) for pair in protocol.pairs]
     for row in session.run("known_datasets", **protocol_keys(protocol)):
-        known = Known(
+        known = ScoredDataset(
             name=row["name"],
             study=row["study"],
             fingerprint=row["fingerprint"],
-            marks=np.array(row["marks"], np.uint32),
+            sample_hashes=np.array(row["marks"], np.uint32),
             metafeatures=dict(zip(row["names"], row["values"], strict=True)),
             scores=np.array(row["scores"])[order],
         )

@@ -16,7 +16,7 @@ from fsrank.repository.store.migrations import migrations, schema_version
 from fsrank.repository.store.session import Session, open_database
 
 if TYPE_CHECKING:
-    from fsrank.metamodels.knowledge import Known
+    from fsrank.metamodels.knowledge import ScoredDataset
     from fsrank.model_selection.protocols import Protocol
 
 Home = Path | str | None
@@ -40,7 +40,7 @@ def published(layout: Layout, *, any_age: bool = False) -> Iterator[Session]:
         yield session
 
 
-def known_datasets(home: Home, protocol: "Protocol") -> "list[Known]":
+def known_datasets(home: Home, protocol: "Protocol") -> "list[ScoredDataset]":
     """The lab's scored datasets, without their curves; none if there is no repository."""
     from fsrank.repository.store.knowledge import read_known
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fsrank.metamodels.metafeatures.marks import sample_marks
+from fsrank.metamodels.metafeatures.sample_hashes import hash_samples
 from fsrank.synthetic import planted
 
 X = planted(30, 400, kind="intensities").X
@@ -17,7 +17,7 @@ COPIES = {
 
 @pytest.mark.parametrize("copy", COPIES.values(), ids=COPIES)
 def test_every_sample_is_recognised(copy):
-    assert len(np.intersect1d(sample_marks(X), sample_marks(copy))) >= len(X)
+    assert len(np.intersect1d(hash_samples(X), hash_samples(copy))) >= len(X)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,6 @@ def test_every_sample_is_recognised(copy):
     ],
     ids=["normal", "genotypes", "few features", "sparse", "quantile normalised"],
 )
-def test_unrelated_matrices_share_no_mark(make):
-    first, second = (sample_marks(make(np.random.default_rng(s)).astype(float)) for s in (0, 1))
+def test_unrelated_matrices_share_no_hash(make):
+    first, second = (hash_samples(make(np.random.default_rng(s)).astype(float)) for s in (0, 1))
     assert not np.intersect1d(first, second).size

@@ -1,6 +1,6 @@
 """Closed-form stand-ins for classifiers, each fitted on every number of leading features at once.
 
-A learner takes a `Lesson` and gives class scores: screens by classes by test samples by sizes.
+Each gives class scores: selectors by classes by test samples by sizes.
 """
 
 from dataclasses import dataclass, replace
@@ -13,8 +13,8 @@ from fsrank._runtime.numerics import ratio
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """One fold. `training` and `test` are screens by samples by features, the best first."""
+class LandmarkFold:
+    """One fold. `training` and `test` are selectors by samples by features, the best first."""
 
     training: Floats
     test: Floats
@@ -30,7 +30,7 @@ class Lesson:
         return ratio(self.members, self.members.sum(axis=1, keepdims=True))
 
 
-def ridge(lesson: Lesson, penalty: float) -> Floats:
+def ridge(fold: LandmarkFold, penalty: float) -> Floats:
     """Least squares on each class against the rest, with a penalised intercept.
 
     With `L` the Cholesky factor of the penalised Gram matrix, a prediction from the first k
@@ -38,39 +38,38 @@ def ridge(lesson: Lesson, penalty: float) -> Floats:
     is bordered by those right-hand sides gives both, in one call.
     """
     training, test = (
-        np.concatenate([np.ones_like(X[..., :1]), X], axis=-1)
-        for X in (lesson.training, lesson.test)
+        np.concatenate([np.ones_like(X[..., :1]), X], axis=-1) for X in (fold.training, fold.test)
     )
-    weighted = training * (training.shape[1] * lesson.priors @ lesson.class_averages)[:, None]
+    weighted = training * (training.shape[1] * fold.priors @ fold.class_averages)[:, None]
     columns = np.concatenate(
-        [training.swapaxes(1, 2) @ weighted, (2 * lesson.members - 1) @ weighted, test], axis=1
+        [training.swapaxes(1, 2) @ weighted, (2 * fold.members - 1) @ weighted, test], axis=1
     )
-    screens, height, width = columns.shape
-    bordered = np.zeros((screens, height, height))
+    selectors, height, width = columns.shape
+    bordered = np.zeros((selectors, height, height))
     bordered[..., :width] = columns
     diagonal = np.arange(height)
     bordered[:, diagonal, diagonal] += np.where(diagonal < width, penalty, 1e12)
     solved = np.linalg.cholesky(bordered)[:, width:, :width].astype(np.float32)
-    targets, samples = np.split(solved, [len(lesson.members)], axis=1)
-    return samples[:, None] @ (targets[..., None] * _leading_terms(width, lesson.sizes + 1))
+    targets, samples = np.split(solved, [len(fold.members)], axis=1)
+    return samples[:, None] @ (targets[..., None] * _leading_terms(width, fold.sizes + 1))
 
 
-def bayes(lesson: Lesson, smoothing: float) -> Floats:
+def bayes(fold: LandmarkFold, smoothing: float) -> Floats:
     """Gaussian naive Bayes, with `smoothing` added to each variance."""
-    means = lesson.class_averages @ lesson.training
-    residuals = lesson.training - lesson.members.T @ means
-    variances = lesson.class_averages @ residuals**2 + smoothing
-    surprise = (lesson.test[:, None] - means[:, :, None]) ** 2 / variances[:, :, None]
+    means = fold.class_averages @ fold.training
+    residuals = fold.training - fold.members.T @ means
+    variances = fold.class_averages @ residuals**2 + smoothing
+    surprise = (fold.test[:, None] - means[:, :, None]) ** 2 / variances[:, :, None]
     surprise += np.log(variances)[:, :, None]
-    totals = surprise @ _leading_terms(means.shape[-1], lesson.sizes)
-    return np.log(lesson.priors + 1e-30)[:, None, None] - totals / 2
+    totals = surprise @ _leading_terms(means.shape[-1], fold.sizes)
+    return np.log(fold.priors + 1e-30)[:, None, None] - totals / 2
 
 
-def votes(lesson: Lesson) -> Floats:
+def votes(fold: LandmarkFold) -> Floats:
     """As in a tree, what counts is on which side of a feature's middle a sample lies."""
-    middle = (lesson.priors @ lesson.class_averages @ lesson.training)[:, None]
-    training, test = (np.tanh(3 * (X - middle)) for X in (lesson.training, lesson.test))
-    return bayes(replace(lesson, training=training, test=test), smoothing=0.3)
+    middle = (fold.priors @ fold.class_averages @ fold.training)[:, None]
+    training, test = (np.tanh(3 * (X - middle)) for X in (fold.training, fold.test))
+    return bayes(replace(fold, training=training, test=test), smoothing=0.3)
 
 
 def _leading_terms(terms: int, sizes: Integers) -> Floats:

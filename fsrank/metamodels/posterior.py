@@ -1,4 +1,4 @@
-"""What a full evaluation would give: the instant model's prior, updated by a probe's findings."""
+"""What a full evaluation would give: the instant model's prior, updated by a probe's result."""
 
 import math
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from fsrank._runtime.arrays import Floats
-from fsrank.metamodels.findings import Findings
 from fsrank.metamodels.instant import Prior
+from fsrank.metamodels.probe_result import ProbeResult
 
 _DRAWS = 2000
 _TAIL = 0.05
@@ -21,7 +21,7 @@ _FULL_EVALUATION_NOISE = 2.5
 
 
 @dataclass(frozen=True, eq=False)
-class Belief:
+class Posterior:
     """A mixture of Gaussians over the pairs' scores. Only their differences are calibrated."""
 
     weights: Floats
@@ -68,21 +68,21 @@ class Belief:
         )
 
 
-def belief(prior: Prior, findings: Findings | None = None) -> Belief:
+def posterior(prior: Prior, result: ProbeResult | None = None) -> Posterior:
     """One Gaussian for each size that the prior's errors may have, weighed by how well it fits."""
     covariances = np.exp(2 * prior.scale_doubt * _SCALES)[:, None, None] * prior.covariance
     means, log_weights = np.tile(prior.mean + prior.level, (len(_SCALES), 1)), -(_SCALES**2) / 2
-    if findings is not None:
-        covariances += 1  # leaves the overall level to the findings
-        shares = findings.ran / findings.ran.sum(axis=0)
-        noise = findings.noise(prior.sampling_error)
-        surprise = findings.scores() - means[0]
+    if result is not None:
+        covariances += 1  # leaves the overall level to the result
+        shares = result.ran / result.ran.sum(axis=0)
+        noise = result.noise(prior.sampling_error)
+        surprise = result.scores() - means[0]
         totals = covariances + _PEAK_NOISE * noise * (shares.T @ shares)
         precisions = np.linalg.inv(totals)
         log_weights -= (precisions @ surprise @ surprise + np.linalg.slogdet(totals)[1]) / 2
         gains = covariances @ precisions
         means += gains @ surprise
         covariances = covariances - gains @ covariances
-        covariances += _FULL_EVALUATION_NOISE * noise / findings.protocol.repeats
+        covariances += _FULL_EVALUATION_NOISE * noise / result.protocol.repeats
     weights = np.exp(log_weights - log_weights.max())
-    return Belief(weights / weights.sum(), means, covariances)
+    return Posterior(weights / weights.sum(), means, covariances)

@@ -16,7 +16,7 @@ MOST_FEATURES = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Miniature:
+class Subsample:
     """`X` is complete, in single precision, and from 0 to 1. `y` and `groups` count from 0."""
 
     X: Floats
@@ -28,7 +28,7 @@ class Miniature:
     """The samples' inner products over all centred features, those left out of `X` too."""
 
 
-def miniature(problem: Problem, by_kind: bool) -> Miniature:
+def draw_subsample(problem: Problem, by_kind: bool) -> Subsample:
     """Keep a stratified share of many samples, and the most telling of many features."""
     rows = _thinned(problem.y)
     X = problem.X if len(rows) == len(problem.y) else problem.X[rows]
@@ -45,7 +45,7 @@ def miniature(problem: Problem, by_kind: bool) -> Miniature:
         similarity += block @ block.T
         strengths.append(ratio(*scatter(block, members)))
     kept = largest(np.concatenate(strengths), MOST_FEATURES)
-    return Miniature(_unit_range(filled(X.take(kept, axis=1))), y, groups, members, similarity)
+    return Subsample(_unit_range(filled(X.take(kept, axis=1))), y, groups, members, similarity)
 
 
 def scatter(X: Floats, members: Floats) -> tuple[Floats, Floats]:

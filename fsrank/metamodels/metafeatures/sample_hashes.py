@@ -13,17 +13,16 @@ _LEADING_FEATURES = 256
 _FEWEST_STEPS = 48
 
 
-def sample_marks(X: Floats) -> Integers:
-    """Up to two 32-bit marks a sample, sorted.
+def hash_samples(X: Floats) -> Integers:
+    """Up to two 32-bit hashes a sample, sorted.
 
     One hashes the sample's largest values, and survives reordering the features or dropping faint
     ones. The other hashes the rises and falls along its first features, and survives logarithms
-    and scaling by depth. A mark too plain to tell one sample from another is left out.
+    and scaling by depth. A hash too plain to tell one sample from another is left out.
     """
-    found = Counter(mark for values in X for mark in (_by_size(values), _by_shape(values)))
-    return np.array(
-        sorted(mark for mark, count in found.items() if mark is not None and count == 1), np.uint32
-    )
+    found = Counter(digest for values in X for digest in (_by_size(values), _by_shape(values)))
+    unique = (digest for digest, count in found.items() if digest is not None and count == 1)
+    return np.array(sorted(unique), np.uint32)
 
 
 def _by_size(values: Floats) -> int | None:

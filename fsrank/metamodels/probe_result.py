@@ -21,7 +21,7 @@ _USUAL_WEIGHT = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Findings:
+class ProbeResult:
     protocol: Protocol
     curves: Floats
     """Repeats by pairs by sizes: Gmean, or NaN where a repeat left a pair out."""
@@ -29,15 +29,15 @@ class Findings:
     """Pairs by sizes: the numbers of features."""
 
     @classmethod
-    def of(cls, evaluation: Evaluation) -> "Findings":
+    def of(cls, evaluation: Evaluation) -> "ProbeResult":
         """From repeats of every pair."""
         return cls(evaluation.protocol, evaluation.curves["gmean"], evaluation.sizes)
 
-    def extended(self, later: Evaluation) -> "Findings":
+    def extended(self, later: Evaluation) -> "ProbeResult":
         """With further repeats of some pairs."""
         curves = np.full((later.repeats, *self.curves.shape[1:]), np.nan)
         curves[:, list(map(self.protocol.pairs.index, later.pairs))] = later.curves["gmean"]
-        return Findings(self.protocol, np.concatenate([self.curves, curves]), self.sizes)
+        return ProbeResult(self.protocol, np.concatenate([self.curves, curves]), self.sizes)
 
     @cached_property
     def ran(self) -> Mask:
