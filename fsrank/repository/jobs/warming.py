@@ -3,7 +3,6 @@
 import numpy as np
 
 from fsrank.data.problem import prepare
-from fsrank.io.text.scanning import scan_rows
 from fsrank.methods.forest.growing import Cases, ForestSettings
 from fsrank.methods.forest.permutation import permutation_importance
 from fsrank.model_selection.folds import prepare_all
@@ -23,5 +22,3 @@ def run_every_kernel() -> None:
     y = np.arange(600) % 33
     cases = Cases(y.astype(np.uint16)[:, None], y, np.arange(600))
     permutation_importance(cases, ForestSettings(1, 1), training.rng("warming"))
-    row, marks = np.frombuffer(b"1\n", np.uint8), np.frombuffer(b',."', np.uint8)
-    scan_rows(row, marks, np.zeros(1, bool), np.empty((1, 1)), np.empty(1, np.int64), row.copy())
