@@ -1,8 +1,8 @@
 """Time and memory of `fsrank.read` against `pandas.read_csv`, and how soon an endless file fails.
 
 Each file is read twice in a process of its own. The first read is timed after the library is
-imported, and so includes fsrank's loading of numba; the second does not. Memory is the first read's
-peak above what the process held before.
+imported, and so includes what it loads on first use. Memory is the first read's peak
+above what the process held before.
 """
 
 import argparse

@@ -212,3 +212,13 @@ def test_blocks_and_threads_do_not_change_the_result(read, monkeypatch):
     data = read([["gene", *"abcdef"], *rows[:150], [""], *rows[150:]])
     np.testing.assert_array_equal(data.X, X.T)
     assert data.features == [name.replace("\n", " ") for name in names]
+
+
+@pytest.mark.parametrize("style", ["{!r}", "{:.3f}", "{:.0f}", "{:+.8E}", "{:.17e}", "{:.20f}"])
+def test_numbers_are_rounded_as_python_rounds_them(read, style):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(300, 6)) * 10.0 ** random.integers(-8, 20, (300, 6))
+    cells = [[style.format(value) for value in row] for row in values.tolist()]
+    rows = [[f"g{at}", *row] for at, row in enumerate(cells)]
+    data = read([["gene", *"uvwxyz"], *rows])
+    np.testing.assert_array_equal(data.X.T, [list(map(float, row)) for row in cells])

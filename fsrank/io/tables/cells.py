@@ -4,6 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+NO_VALUE = frozenset(
+    {"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "<na>", "--", ".", "-", "none", "missing"}
+    | {"filtered", "#div/0!", "#num!", "#value!", "#null!"}
+)
+
 
 def as_text(value: object) -> str | None:
     """A label as a string, or None for a null or a blank. Whole numbers lose their `.0`."""

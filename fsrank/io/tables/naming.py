@@ -9,6 +9,7 @@ from fsrank._runtime.arrays import Floats, Texts
 from fsrank._runtime.numerics import is_whole
 from fsrank.errors import InputError
 from fsrank.io.tables import vocabulary as names
+from fsrank.io.tables.cells import NO_VALUE
 from fsrank.io.tables.table import Axis, Table
 from fsrank.io.tables.vocabulary import NUMBER, is_named, names_an_id
 from fsrank.io.text.header import sampled
@@ -48,7 +49,7 @@ def check_header(table: Table, mentioned: list[str]) -> None:
     numeric = [
         name
         for name, column in zip(header, ends, strict=True)
-        if not np.isnan(table.values[:50, column]).all() and name.lower() not in names.NO_VALUE
+        if not np.isnan(table.values[:50, column]).all() and name.lower() not in NO_VALUE
     ]
     if not numeric or not all(map(NUMBER.fullmatch, numeric)):
         return

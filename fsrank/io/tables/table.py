@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers, Mask, Texts
-from fsrank.io.tables.cells import as_text
-from fsrank.io.tables.vocabulary import NO_VALUE, name_key
+from fsrank.io.tables.cells import NO_VALUE, as_text
+from fsrank.io.tables.vocabulary import name_key
 
 
 def text_cells(rows: Integers, columns: Integers, texts: pl.Series, values: Floats) -> pl.DataFrame:
@@ -100,7 +100,10 @@ class Table:
     """`values` has NaN wherever there is no number; `cells` has the text of such places.
 
     A format that knows where its samples stand sets `samples`, and one that only has a custom sets
-    `usual_samples`. `label` is the field that the file itself marks as the classes.
+    `usual_samples`. `label` is the field that the file itself marks as the classes, and
+    `subject` and `batch` likewise. `kind` is the kind of data that the format declares. `technical`
+    has the file's word for each sample that it marks as a blank, a QC pool or a calibrator. A
+    format writes -inf in `values` for a cell below its range, and inf for one above.
     """
 
     format: str
@@ -111,6 +114,10 @@ class Table:
     samples: Axis | None = None
     usual_samples: Axis | None = None
     label: str | None = None
+    subject: str | None = None
+    batch: str | None = None
+    kind: str | None = None
+    technical: dict[int, str] = field(default_factory=dict)
     sheet_fields: set[str] = field(default_factory=set)
     not_in_sheet: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -167,6 +174,16 @@ class Table:
 
     def matrix(self) -> Floats:
         """What is kept: a view, unless something in the middle is left out."""
+        return self._kept_values()
+
+    def censored(self) -> Integers | None:
+        """Like `matrix`: -1 for a cell known to be low, 1 for high, else 0. None if all are 0."""
+        values = self._kept_values()
+        if not np.isinf(values).any():
+            return None
+        return np.subtract(values == np.inf, values == -np.inf, dtype=np.int8)
+
+    def _kept_values(self) -> Floats:
         rows, columns = _as_slice(self.rows.kept), _as_slice(self.columns.kept)
         if isinstance(rows, slice) or isinstance(columns, slice):
             return self.values[rows, columns]

@@ -1,6 +1,5 @@
 """The table in a delimited text file, parsed block by block into one matrix."""
 
-import sys
 import threading
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -19,13 +18,10 @@ from fsrank.io.text import lines as text
 from fsrank.io.text.body import Body
 from fsrank.io.text.header import n_filled, sampled
 from fsrank.io.text.numbers import NumberStyle, number_style
-from fsrank.io.text.tokens import Bytes, Tokens, cell_texts
+from fsrank.io.text.tokens import Tokens
 
 _CELLS_FOR_STYLE = 3000
 _CELLS_A_THREAD = 500_000
-# Below this, loading numba costs more time than it saves. Once it is loaded, far fewer will do.
-_CELLS_WORTH_A_KERNEL = 6_000_000
-_TEXTS_AT_ONCE = 100_000
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -51,7 +47,6 @@ class _Parser:
         self.body = body
         self.values = values
         self.width = len(body.header)
-        self.is_large = values.size >= _CELLS_WORTH_A_KERNEL / (20 if "numba" in sys.modules else 1)
         rows = [row for row in body.first_rows if n_filled(row) > 1]
         sample = (cell for row in reversed(rows) for cell in sampled(row)[1:])
         self.style = number_style(islice(sample, _CELLS_FOR_STYLE), body.dialect.separator)
@@ -63,20 +58,9 @@ class _Parser:
 
     def parse_all(self, queue: Iterator[bytes]) -> None:
         """Take blocks in turn with the other threads, so that the file is never held whole."""
-        places: list[Integers] = []
-        lines: list[Bytes] = []
         try:
             while not self.failed and (claimed := self._claim(queue)):
-                block, first, out = claimed
-                scanned = self._scan(block, out) if self.is_large else None
-                others = scanned or self._parse(block, first, out)
-                places.append(others[0] + first * self.width)
-                lines.append(others[1])
-                if sum(map(len, places)) > _TEXTS_AT_ONCE:
-                    self._keep(places, lines)
-                    places, lines = [], []
-            if places:
-                self._keep(places, lines)
+                self._parse(*claimed)
         except BaseException:
             self.failed = True
             raise
@@ -92,25 +76,8 @@ class _Parser:
                 raise InputError("The file grew while it was read. Try again.")
             return block, first, self.values[first : self.n_rows]
 
-    def _scan(self, block: bytes, out: Floats) -> tuple[Integers, Bytes] | None:
-        """As `_parse`, but compiled, and None for a block that is not regular."""
-        from fsrank.io.text.scanning import scan_rows
-
-        dialect = self.body.dialect
-        marks = f"{dialect.separator}{self.style.decimal}{dialect.quote}".encode()
-        if dialect.separator == self.style.decimal:
-            return None
-        data = np.frombuffer(block, np.uint8)
-        places, texts = np.empty(out.size // 2, dtype=np.int64), np.empty_like(data)
-        n_others, n_bytes = scan_rows(
-            data, np.frombuffer(marks, np.uint8), self.verbatim, out, places, texts
-        )
-        if n_others < 0:
-            return None
-        return places[:n_others], texts[:n_bytes].copy()
-
-    def _parse(self, block: bytes, first: int, out: Floats) -> tuple[Integers, Bytes]:
-        """Fill in the plain numbers, and return the places in `out` and texts of the rest."""
+    def _parse(self, block: bytes, first: int, out: Floats) -> None:
+        """Fill in the plain numbers, and take a second look at the rest."""
         tokens = Tokens(block, self.body.dialect)
         numbers = _plain_numbers(tokens, self.style)
         n_rows = len(tokens.widths)
@@ -130,12 +97,11 @@ class _Parser:
         # Missing values can be half of a table, and their spelling matters only among labels.
         among_numbers = ~self.verbatim[columns] & ~np.all(unread, axis=1)[rows]
         wanted = ~(among_numbers & _is_plainly_missing(tokens, cells))
-        return at[wanted], tokens.lines(cells[wanted])
+        if wanted.any():
+            self._keep(first + rows[wanted], columns[wanted], tokens.texts(cells[wanted]))
 
-    def _keep(self, places: list[Integers], lines: list[Bytes]) -> None:
+    def _keep(self, rows: Integers, columns: Integers, texts: pl.Series) -> None:
         """Read what numbers there are among these cells, and keep the names and the words."""
-        rows, columns = np.divmod(np.concatenate(places), self.width)
-        texts = cell_texts(np.concatenate(lines), self.body.dialect.quote)
         self.values[rows, columns] = found = self.style.parse(texts)
         kept = self.verbatim[columns] | ~np.isfinite(found)
         cells = text_cells(rows[kept], columns[kept], texts.filter(kept), found[kept])
@@ -154,8 +120,7 @@ class _Parser:
         used = np.maximum.reduceat(extent * is_filled, starts)
         too_short = (tokens.widths < self.width) & (used > 1)
         for row in np.flatnonzero(too_short | (used > self.width)):
-            line = tokens.lines(starts[row] + np.arange(tokens.widths[row]))
-            cells = cell_texts(line, tokens.quote).to_list()
+            cells = tokens.texts(starts[row] + np.arange(tokens.widths[row])).to_list()
             if cells[0].startswith(("#", "!", "%")) or _is_prose(cells, self.width):
                 places[row] = -1
             elif any(cells[self.width :]) or any(self.body.header[len(cells) :]):

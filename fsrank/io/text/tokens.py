@@ -61,22 +61,20 @@ class Tokens:
     def starts(self, cells: Integers) -> Integers:
         return np.where(cells > 0, self.ends[cells - 1] + 1, 0)
 
-    def lines(self, cells: Integers) -> Bytes:
-        """Some of the cells, one a line."""
-        starts = self.starts(cells)
-        return self.data[_ranges(starts, self.ends[cells] + 1 - starts)]
-
-
-def cell_texts(data: Bytes, quote: str) -> pl.Series:
-    """The cells that stand one a line, less their quotes and padding."""
-    joined = data.tobytes().decode()
-    texts = pl.Series([joined]).str.split("\n").explode()[:-1].str.strip_chars()
-    if quote not in joined:
-        return texts
-    inner = texts.str.strip_prefix(quote).str.strip_suffix(quote)
-    is_quoted = inner.str.len_bytes() == texts.str.len_bytes() - 2
-    inner = inner.str.replace_all(quote * 2, quote, literal=True).str.strip_chars()
-    return inner.zip_with(is_quoted, texts)
+    def texts(self, cells: Integers | None = None) -> pl.Series:
+        """Some of the cells, or all, less their quotes and padding."""
+        data, quote = self.data, self.quote
+        if cells is not None:
+            starts = self.starts(cells)
+            data = data[_ranges(starts, self.ends[cells] + 1 - starts)]
+        joined = data.tobytes().decode()
+        texts = pl.Series([joined]).str.split("\n").explode()[:-1].str.strip_chars()
+        if quote not in joined:
+            return texts
+        inner = texts.str.strip_prefix(quote).str.strip_suffix(quote)
+        is_quoted = inner.str.len_bytes() == texts.str.len_bytes() - 2
+        inner = inner.str.replace_all(quote * 2, quote, literal=True).str.strip_chars()
+        return inner.zip_with(is_quoted, texts)
 
 
 def split_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
@@ -84,7 +82,7 @@ def split_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
     if not lines:
         return []
     tokens = Tokens("".join(lines).encode(), dialect)
-    cells = cell_texts(tokens.data, dialect.quote).to_list()
+    cells = tokens.texts().to_list()
     ends = np.cumsum(tokens.widths).tolist()
     return [cells[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
