@@ -13,12 +13,6 @@ def ratio(above: Floats | float, below: Floats | float) -> Floats:
     return above / np.where(below == 0, np.inf, below)
 
 
-def median(values: Floats) -> float:
-    """Of values without NaN. `numpy.median` takes ten times as long for a few."""
-    ordered = np.sort(values)
-    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
-
-
 def column_medians(X: Floats) -> Floats:
     """Leaving out NaN, and NaN for an empty column. Far quicker than `numpy.nanmedian`."""
     ordered, columns = np.sort(X, axis=0), np.arange(X.shape[1])  # NaN sorts last

@@ -29,7 +29,7 @@ def test_a_dataset_is_recognised_by_study_name_fingerprint_samples_or_alias():
     assert not knowledge.same_study(stranger).any()
     alias = replace(stranger, aliases=(first.fingerprint,))
     assert knowledge.same_study(alias).tolist() == [True, True, False]
-    for trait in ("study", "name", "fingerprint", "marks"):
+    for trait in ("study", "name", "fingerprint", "sample_hashes"):
         relative = replace(stranger, **{trait: getattr(first, trait)})
         assert knowledge.same_study(relative).tolist() == [True, True, False], trait
 

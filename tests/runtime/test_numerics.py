@@ -4,17 +4,16 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import rankdata
 
-from fsrank._runtime.numerics import centred_ranks, column_medians, lowest_ranks, median
+from fsrank._runtime.numerics import centred_ranks, column_medians, lowest_ranks
 
 VALUES = st.integers(-3, 3).map(float)
 SHAPES = st.tuples(st.integers(1, 6), st.integers(2, 7))
 
 
 @given(arrays(float, SHAPES, elements=VALUES))
-def test_ranks_and_the_median_match_scipy_and_numpy(X):
+def test_ranks_match_scipy(X):
     assert np.array_equal(lowest_ranks(X), rankdata(X, "min", axis=1) - 1)
     assert np.allclose(centred_ranks(X), (rankdata(X, axis=1) - 1) / (X.shape[1] - 1) - 0.5)
-    assert median(X[0]) == np.median(X[0])
 
 
 @given(arrays(float, SHAPES, elements=VALUES | st.just(np.nan)))

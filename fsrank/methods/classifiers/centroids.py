@@ -6,7 +6,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
-from fsrank._runtime.numerics import median
+from fsrank._runtime.numerics import column_medians
 from fsrank.methods.classifiers.model import LinearModel
 from fsrank.methods.training import Training
 
@@ -29,10 +29,11 @@ def centroids(training: Training, sizes: Integers) -> LinearModel:
     means, class_sizes = training.moments().means, training.class_sizes()
     n_samples = len(training.y)
     within = np.sqrt(training.scatter()[1] / max(n_samples - len(class_sizes), 1))
+    is_used = np.arange(len(within))[:, None] < sizes
     spreads = _Spreads(
         overall=training.moments().overall,
         within=within,
-        medians=np.array([median(within[:size]) for size in sizes]),
+        medians=column_medians(np.where(is_used, within[:, None], np.nan)),
         error_factors=np.sqrt(np.maximum(1 / class_sizes - 1 / n_samples, 1e-12)),
     )
     weights = np.zeros((len(sizes), *means.shape), np.float32)

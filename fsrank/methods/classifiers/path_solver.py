@@ -29,6 +29,7 @@ from fsrank.methods.classifiers.lane_algebra import (
     combine_rows,
     dot,
     new_matrix,
+    squared_length,
 )
 
 # The search stops when the objective is within about half of this of its minimum.
@@ -202,9 +203,7 @@ def _gradient_is_small(state: _State, active: int) -> bool:
 
     Where the classes separate, the estimated Hessian alone would stop the search too soon.
     """
-    squared = np.float32(0)
-    for feature in range(active):
-        squared += state.gradient[feature] * state.gradient[feature]
+    squared = squared_length(state.gradient[:active])
     return bool(squared < 1e-4 * dot(state.weights, state.weights, active) + 1e-7)
 
 
