@@ -8,15 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from prefect.server.database import provide_database_interface
-from prefect.server.database.configurations import AioSqliteConfiguration
-from prefect.server.database.dependencies import set_database_config
+from sqlalchemy import Engine, event
 
 from fsrank._runtime import durable
-
-
-class _LockingFirst(AioSqliteConfiguration):
-    def begin_transaction(self, session: Any, with_for_update: bool = False) -> Any:
-        return super().begin_transaction(session, with_for_update=True)
 
 
 def make_writers_wait() -> None:
@@ -25,8 +19,10 @@ def make_writers_wait() -> None:
     Most of Prefect's transactions read and then write. SQLite fails such a one at once if another
     wrote in between, and the server answers 503.
     """
-    address = provide_database_interface().database_config.connection_url
-    set_database_config(_LockingFirst(connection_url=address))
+
+    @event.listens_for(Engine, "before_cursor_execute", retval=True, named=True)
+    def lock_first(statement: str, parameters: Any, **_: Any) -> tuple[str, Any]:
+        return "BEGIN IMMEDIATE" if statement == "BEGIN DEFERRED" else statement, parameters
 
 
 def start_from(blank: Path, database: Path) -> None:

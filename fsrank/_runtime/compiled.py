@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event
-from numba.core.runtime import rtsys
+from numba.core import event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -46,17 +45,23 @@ def _cached(function: Function, **options: Any) -> Function:
     function.__qualname__ += _inlined_checksum()
     compiled: Any = _jit(**options)(function)
     with suppress(RuntimeError):  # neither the package nor the home folder can hold a cache
-        compiled._cache = _QuickCache(function)
+        compiled.enable_caching()
+        with suppress(AttributeError):
+            compiled._cache.load_overload = partial(_load_without_compiler, compiled._cache)
     return cast(Function, compiled)
 
 
-class _QuickCache(caching.FunctionCache):
-    """Numba imports its whole compiler before it loads a kernel, which triples the wait."""
+def _load_without_compiler(kept: Any, *signature_and_context: Any) -> Any:
+    """Numba imports its compiler before it loads a kernel, which triples the wait.
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+    No public setting avoids that. So pyproject.toml bounds numba's version, and if its private
+    parts differ all the same, the usual way is taken.
+    """
+    try:
+        numba.core.runtime.rtsys.initialize(signature_and_context[1])
+        return kept._load_overload(*signature_and_context)
+    except (AttributeError, TypeError, OSError):
+        return type(kept).load_overload(kept, *signature_and_context)
 
 
 @cache

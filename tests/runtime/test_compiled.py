@@ -10,16 +10,18 @@ print(averaged(np.array([[1], [0]], np.uint16)).tolist(), "scipy.linalg" in sys.
 """
 
 
+def run(program, cache):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
 def test_a_kernel_compiles_once_and_then_loads_without_the_compiler(tmp_path):
-    first, second = (
-        subprocess.run(
-            [sys.executable, "-c", PROGRAM],
-            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
-            capture_output=True,
-            text=True,
-        )
-        for _ in range(2)
-    )
+    first, second = run(PROGRAM, tmp_path), run(PROGRAM, tmp_path)
     assert first.stdout.startswith("[[0.75], [0.25]]")
     assert "Compiling" in first.stderr
     assert (second.stdout, second.stderr) == ("[[0.75], [0.25]] False\n", "")
+
+    # If numba's private parts have changed, it loads the same kernel in its usual, slower way.
+    changed = run(f"import numba; numba.core.runtime.rtsys = None\n{PROGRAM}", tmp_path)
+    assert (changed.stdout, changed.stderr) == ("[[0.75], [0.25]] True\n", "")
