@@ -30,6 +30,10 @@ Stage = Callable[[str], AbstractContextManager[Progress | None]]
 """Opens a progress report under a title."""
 
 
+def silent(_title: str) -> AbstractContextManager[None]:
+    return nullcontext()
+
+
 @dataclass(frozen=True)
 class AnalysisSettings:
     ensemble: EnsembleSettings
@@ -61,9 +65,7 @@ class Analysis:
         return self.key_features.test.verdict(self.signal)
 
 
-def analyse(
-    problem: Problem, settings: AnalysisSettings, stage: Stage = lambda _title: nullcontext()
-) -> Analysis:
+def analyse(problem: Problem, settings: AnalysisSettings, stage: Stage = silent) -> Analysis:
     positive = positive_class(problem, settings.positive)
     ensemble, seed, threads = settings.ensemble, settings.ensemble.seed, settings.threads
     with stage("Testing the model on held-out samples") as progress:

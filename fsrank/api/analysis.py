@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from fsrank.analysis.study import Analysis, AnalysisSettings, analyse
+from fsrank.analysis.study import Analysis, AnalysisSettings, Stage, analyse, silent
 from fsrank.api.inputs import as_problem
 from fsrank.api.recommendation import model_version
 from fsrank.model_selection.protocols import STANDARD
@@ -25,6 +25,7 @@ def analyze(
     home: Path | str | None = None,
     seed: int = 0,
     threads: int | None = None,
+    progress: Stage = silent,
 ) -> Analysis:
     """The whole analysis. With `out`, its report, tables, figures and model go to that folder."""
     from fsrank.report.analysis import check_folder, write_analysis
@@ -34,9 +35,10 @@ def analyze(
     problem = as_problem(X, y, subjects, kind, study)
     if out is not None:
         check_folder(Path(out), force)
-    analysis = analyse(problem, settings)
+    analysis = analyse(problem, settings, progress)
     if out is not None:
-        write_analysis(analysis, Path(out), force)
+        with progress("Writing the report"):
+            write_analysis(analysis, Path(out), force)
     return analysis
 
 

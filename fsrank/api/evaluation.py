@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from fsrank._runtime.threads import Progress
 from fsrank.api.inputs import as_problem
 from fsrank.model_selection.custom import customise
 from fsrank.model_selection.pairs import score_pairs
@@ -22,6 +23,7 @@ def evaluate(
     kind: str | None = None,
     selectors: Sequence[Any] | Mapping[str, Any] | None = None,
     classifiers: Sequence[Any] | Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
 ) -> Evaluation:
     """Cross-validate every pair of selector and classifier; see `.scores`.
 
@@ -35,5 +37,6 @@ def evaluate(
         range(chosen.repeats if repeats is None else repeats),
         seed=seed,
         threads=threads,
+        progress=progress,
         methods=methods,
     )

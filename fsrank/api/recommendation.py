@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from fsrank._runtime.threads import Progress
 from fsrank.api.inputs import as_problem
 from fsrank.metamodels.recommendation import Recommendation, chosen_model, recommend_pairs
 from fsrank.metamodels.starter import starter
@@ -23,6 +24,7 @@ def recommend(
     home: Path | str | None = None,
     seed: int = 0,
     threads: int | None = None,
+    progress: Progress | None = None,
 ) -> Recommendation:
     """Rank the selector and classifier pairs for a dataset; see `.ranking`.
 
@@ -34,7 +36,9 @@ def recommend(
     model = chosen_model(model, probe_repeats)
     version = model_version(protocol_named(protocol), model, home)
     problem = as_problem(X, y, subjects, kind, study)
-    return recommend_pairs(problem, version, model, probe_repeats, seed=seed, threads=threads)
+    return recommend_pairs(
+        problem, version, model, probe_repeats, seed=seed, threads=threads, progress=progress
+    )
 
 
 def model_version(protocol: Protocol, model: str, home: Path | str | None) -> ModelVersion:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fsrank._runtime.threads import Progress
 from fsrank.analysis.key_feature_result import KeyFeatures
 from fsrank.analysis.key_features import find_key_features
 from fsrank.api.inputs import as_problem
@@ -19,7 +20,8 @@ def key_features(
     subjects: Any = None,
     kind: str | None = None,
     threads: int | None = None,
+    progress: Progress | None = None,
 ) -> KeyFeatures:
     """Find a few features that tell the classes apart; see `.features` and `.accuracy`."""
     settings = Settings(seed, threshold, search, paper_budget)
-    return find_key_features(as_problem(X, y, subjects, kind), settings, threads)
+    return find_key_features(as_problem(X, y, subjects, kind), settings, threads, progress)

@@ -1,15 +1,36 @@
-"""From a command's file and options to a `Problem`."""
+"""From a command's file and options to what the public functions take."""
 
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from fsrank.cli.printing import print_notes
+from fsrank.cli.printing import print_notes, remark
+from fsrank.data.dataset import Dataset
 from fsrank.data.options import InputOptions
-from fsrank.data.problem import Problem, prepare
+from fsrank.errors import DataWarning
 from fsrank.io.files import read_file
 
 
-def load_problem(file: Path, options: InputOptions) -> Problem:
-    """Read and prepare the file, and say what was decided or left out."""
-    problem = prepare(read_file(file, options))
-    print_notes(problem.notes)
-    return problem
+def load(file: Path, options: InputOptions, known: Sequence[str] | None = None) -> Dataset:
+    """Labels are needed, unless the features of a model are `known`."""
+    return read_file(file, options, need_labels=known is None, known_features=known)
+
+
+@contextmanager
+def noting() -> Iterator[list[str]]:
+    """Print what a Python caller would be warned of as notes, and collect those."""
+    notes: list[str] = []
+
+    def show(message: Any, category: type[Warning], *_: Any) -> None:
+        if category is DataWarning:
+            notes.append(str(message))
+            print_notes(notes[-1:])
+        else:
+            remark(f"Warning: {message}")
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", DataWarning)
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield notes

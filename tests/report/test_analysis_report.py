@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -98,7 +97,7 @@ def test_without_signal_no_gene_is_named(tmp_path):
 
 def test_the_default_positive_class_is_not_the_control():
     y = np.array(["tumour"] * 40 + ["Non-tumour"] * 20, object)
-    problem = prepare(replace(planted(), y=y))
+    problem = prepare(planted().with_role("label", y))
     assert problem.classes[positive_class(problem, None)] == "tumour"
     with pytest.raises(fsrank.InputError, match="no class"):
         positive_class(problem, "cancer")

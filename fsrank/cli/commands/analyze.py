@@ -25,26 +25,31 @@ def analyze(
     json: Json = False,
 ) -> None:
     """The whole answer for one file: a report, tables, figures, and a model to keep."""
-    from fsrank.analysis.study import AnalysisSettings, analyse
-    from fsrank.api.analysis import ensemble_settings
-    from fsrank.cli.loading import load_problem
+    import fsrank
+    from fsrank.cli.loading import load, noting
     from fsrank.report import analysis as report
     from fsrank.report.wording import answers
     from fsrank.repository.store.layout import Layout
 
-    ensemble = ensemble_settings(seed, max_features, Layout.at(home).home)
-    settings = AnalysisSettings(ensemble, positive, specificity, threads)
-    problem = load_problem(file, options)
-    report.check_folder(out, force)
-    analysis = analyse(problem, settings, progress_bar)
-    with progress_bar("Writing the report"):
-        report.write_analysis(analysis, out, force)
+    with noting() as notes:
+        analysis = fsrank.analyze(
+            load(file, options),
+            out=out,
+            force=force,
+            positive=positive,
+            specificity=specificity,
+            max_features=max_features,
+            home=Layout.at(home).home,
+            seed=seed,
+            threads=threads,
+            progress=progress_bar,
+        )
     if json:
         tables = report.tables(analysis)
         del tables["held_out_predictions"]
         verdict = {"signal": analysis.signal, "p_value": analysis.key_features.p_value}
         paths = {"report": out / report.REPORT, "model": out / report.MODEL}
-        about = {"dataset": problem.name, "answers": answers(analysis), "notes": problem.notes}
+        about = {"dataset": analysis.problem.name, "answers": answers(analysis), "notes": notes}
         print_json(about | verdict | paths | tables)
         return
     for question, answer in answers(analysis).items():

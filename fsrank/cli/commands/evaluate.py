@@ -27,29 +27,32 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Cross-validate every pair of selector and classifier."""
-    from dataclasses import replace
-
-    from fsrank.cli.loading import load_problem
-    from fsrank.model_selection.pairs import score_pairs
+    import fsrank
+    from fsrank.cli.loading import load, noting
     from fsrank.model_selection.protocols import protocol_named
 
     chosen = protocol_named(protocol)
-    if boruta:
-        chosen = replace(chosen, selectors=(*chosen.selectors, "boruta"))
-    problem = load_problem(file, options)
-    rounds = range(repeats or chosen.repeats)
-    with progress_bar("Cross-validating") as progress:
-        result = score_pairs(problem, chosen, rounds, seed=seed, threads=threads, progress=progress)
+    selectors, data = [*chosen.selectors, "boruta"] if boruta else None, load(file, options)
+    with noting() as notes, progress_bar("Cross-validating") as progress:
+        result = fsrank.evaluate(
+            data,
+            protocol=chosen.name,
+            repeats=repeats,
+            selectors=selectors,
+            seed=seed,
+            threads=threads,
+            progress=progress,
+        )
     if json:
         run = {
-            "dataset": problem.name,
+            "dataset": data.name,
             "protocol": chosen.name,
-            "repeats": len(rounds),
+            "repeats": result.repeats,
             "seed": seed,
         }
-        print_json(run | {"scores": result.scores, "notes": problem.notes})
+        print_json(run | {"scores": result.scores, "notes": notes})
         return
-    print_table(result.scores, f"{problem.name}: {chosen.name} protocol, {len(rounds)} repeat(s)")
+    print_table(result.scores, f"{data.name}: {chosen.name} protocol, {result.repeats} repeat(s)")
     say(
         "\nEach pair is scored at its best number of features, so these scores rank the pairs but "
         "overstate accuracy.\nFor accuracy on new samples, run: fsrank analyze"

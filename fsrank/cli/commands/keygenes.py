@@ -29,19 +29,25 @@ def keygenes(
     json: Json = False,
 ) -> None:
     """Find a few key genes with Boruta and a wrapper, and how well they do on new samples."""
-    from fsrank.analysis.key_features import find_key_features
-    from fsrank.cli.loading import load_problem
-    from fsrank.wrapper.settings import Settings
+    import fsrank
+    from fsrank.cli.loading import load, noting
 
-    settings = Settings(seed, threshold, search.lower(), paper_budget)
-    problem = load_problem(file, options)
+    data = load(file, options)
     if out:
         from fsrank.report import files, key_features
 
         names = files.file_names(key_features.TABLES, key_features.FIGURES)
         files.check_free(out, names, force)
-    with progress_bar("Searching, and again inside each fold") as progress:
-        result = find_key_features(problem, settings, threads, progress)
+    with noting() as notes, progress_bar("Searching, and again inside each fold") as progress:
+        result = fsrank.key_features(
+            data,
+            seed=seed,
+            threshold=threshold,
+            search=search.lower(),
+            paper_budget=paper_budget,
+            threads=threads,
+            progress=progress,
+        )
     if out:
         contents = files.as_files(key_features.tables(result), key_features.figures(result))
         files.write_files(out, contents, names, force)
@@ -49,7 +55,7 @@ def keygenes(
     if json:
         shown = ("headline", "signal", "p_value", "kind", "stability", "features", "by_class")
         fields = {name: getattr(result, name) for name in (*shown, "accuracy", "recalls", "curves")}
-        print_json(fields | {"dataset": problem.name, "notes": [*problem.notes, *result.notes]})
+        print_json(fields | {"dataset": data.name, "notes": [*notes, *result.notes]})
     else:
         _print(result)
 

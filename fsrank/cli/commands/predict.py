@@ -23,18 +23,19 @@ def predict(
     json: Json = False,
 ) -> None:
     """Apply a saved model to new samples; with labels, validate it on them."""
-    from fsrank.io.files import read_file
+    import fsrank
+    from fsrank.cli.loading import load, noting
     from fsrank.models.model_file import load_model
-    from fsrank.models.prediction import apply_model
     from fsrank.report.spreadsheet import spreadsheet_safe
 
     if out and out.exists() and not force:
         raise InputError(f"{out} exists. Choose another --out, or add --force to replace it.")
     saved = load_model(model)
-    data = read_file(file, options, need_labels=False, known_features=saved.features)
-    result = apply_model(saved, data)
+    data = load(file, options, saved.features)
+    print_notes(data.notes)
+    with noting():
+        result = fsrank.predict(saved, data)
     notes = [*data.notes, *result.notes]
-    print_notes(notes)
     if out:
         spreadsheet_safe(result.predictions).write_csv(out)
         remark(f"Wrote {out}")

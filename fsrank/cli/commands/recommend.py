@@ -36,23 +36,26 @@ def recommend(
     json: parameters.Json = False,
 ) -> None:
     """Rank the selector and classifier pairs for a dataset, in seconds."""
-    from fsrank.api.recommendation import model_version
-    from fsrank.cli.loading import load_problem
-    from fsrank.metamodels.recommendation import chosen_model, recommend_pairs
-    from fsrank.model_selection.protocols import protocol_named
+    import fsrank
+    from fsrank.cli.loading import load, noting
     from fsrank.repository.store.layout import Layout
 
-    model = chosen_model(model, probe_repeats)
-    version = model_version(protocol_named(protocol), model, Layout.at(home).home)
-    problem = load_problem(file, options)
-    with progress_bar("Probing") as progress:
-        result = recommend_pairs(
-            problem, version, model, probe_repeats, seed=seed, threads=threads, progress=progress
+    data = load(file, options)
+    with noting(), progress_bar("Probing") as progress:
+        result = fsrank.recommend(
+            data,
+            protocol=protocol,
+            model=model,
+            probe_repeats=probe_repeats,
+            home=Layout.at(home).home,
+            seed=seed,
+            threads=threads,
+            progress=progress,
         )
     if json:
-        print_json({"dataset": problem.name, **vars(result)})
+        print_json({"dataset": data.name, **vars(result)})
     else:
-        _print(problem.name, result, top)
+        _print(data.name, result, top)
 
 
 def _print(name: str, result: "Recommendation", top: int) -> None:
