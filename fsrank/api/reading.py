@@ -26,18 +26,46 @@ def read(
 ) -> Dataset:
     """Read a matrix and its labels from a file in any supported format.
 
-    Nothing is dropped or imputed: `.X` is samples by features, with NaN where a value is
-    missing. `.y` is None if the file has no evident labels, and `.notes` says what was decided.
+    Nothing is imputed, and whatever describes the samples or the features is kept beside the
+    matrix. An option that is not given comes from the file's sidecar, if it has one.
 
-    Args:
-        label: The column, row or GEO key that holds the classes.
-        sheet: A sample sheet, joined by sample id, or a CLS file.
-        subject: The column that says whose sample it is.
-        batch: The column that holds the batch or site.
-        classes: The classes that analyses of this dataset compare.
-        drop: Columns that are not features.
-        kind: counts, compositions, intensities or log; else it is detected.
-        study: The study, which no recommendation for this dataset may learn from.
+    Parameters
+    ----------
+    path : str or path
+        The matrix, with samples in rows or in columns.
+    label : str, optional
+        The column, row or GEO key that holds the classes.
+    sheet : str or path, optional
+        A sample sheet, joined by sample id, or a CLS file.
+    subject : str, optional
+        The column that says whose sample it is. "none" turns detection off.
+    batch : str, optional
+        The column that holds the batch or site. "none" turns detection off.
+    classes : str or list, optional
+        The classes that analyses of this dataset compare.
+    drop : str or list, optional
+        Rows or columns to leave out.
+    kind : {"counts", "compositions", "intensities", "log"}, optional
+        The kind of data, which is otherwise detected.
+    study : str, optional
+        The study, which no recommendation for this dataset may learn from.
+
+    Returns
+    -------
+    Dataset
+        Its `y` is None if the file has no evident labels, and its `notes` say what was decided.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import fsrank
+    >>> folder = tempfile.TemporaryDirectory()
+    >>> path = pathlib.Path(folder.name, "study.csv")
+    >>> _ = path.write_text("sample,class,TP53,MYC\\n007,ill,1.5,2.5\\n008,well,3.5,NA\\n")
+    >>> data = fsrank.read(path)
+    >>> data.samples, data.features, data.y.tolist()
+    (['007', '008'], ['TP53', 'MYC'], ['ill', 'well'])
+    >>> folder.cleanup()
     """
     options = InputOptions(
         label=as_text(label),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -27,7 +27,7 @@ class Source:
 
     `left_out` gives the reason for each row or column that is no part of the matrix. If there are
     no labels, `candidates` has the class counts of the columns that could hold them, and
-    `label_help` says what to do.
+    `label_help` says what to do. `notes` are those that hold whichever column is the label.
     """
 
     format: str = "arrays"
@@ -35,6 +35,7 @@ class Source:
     left_out: dict[str, str] = field(default_factory=dict)
     candidates: dict[str, dict[str, int]] = field(default_factory=dict)
     label_help: str = ""
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,10 +95,32 @@ class AnnotatedMatrix:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset(AnnotatedMatrix):
-    """A matrix as its file holds it: nothing dropped, nothing imputed.
+    """A matrix with all that is known of its samples and features, and nothing imputed.
 
-    `X` is samples by features, with NaN where a value is missing. `obs` has a row for each sample
-    and `var` one for each feature. `notes` are sentences about what was decided or noticed.
+    `fsrank.read` makes one, and every analysis takes one in place of `X` and `y`.
+
+    Attributes
+    ----------
+    X : numpy.ndarray
+        Samples by features, with NaN where a value is missing.
+    obs : polars.DataFrame
+        A row for each sample. The first column has their names, which are also in `samples`.
+    var : polars.DataFrame
+        A row for each feature. The first column has their names, which are also in `features`.
+    roles : Roles
+        The names of the columns of `obs` that are the `label`, the `subject`, the `batch` and the
+        `covariates`. Their values are in `y`, `subjects`, `batches` and `covariates`.
+    notes : tuple of str
+        Sentences about what was decided or noticed.
+
+    Examples
+    --------
+    >>> from fsrank.synthetic import planted
+    >>> data = planted(n_samples=20, n_features=50)
+    >>> data.X.shape, data.obs.columns, data.roles.label
+    ((20, 50), ['sample', 'label'], 'label')
+    >>> data.to_anndata().shape
+    (20, 50)
     """
 
     options: InputOptions = field(default_factory=InputOptions)
@@ -112,6 +135,25 @@ class Dataset(AnnotatedMatrix):
         column = free_name(role, self.obs.columns)
         obs = self.obs.with_columns(text_column(column, values))
         return replace(self, obs=obs, roles=replace(self.roles, **{role: column}))  # type: ignore[arg-type]
+
+    def to_anndata(self) -> Any:
+        """A copy as an `anndata.AnnData`, with the roles in `uns["fsrank"]`."""
+        import anndata
+
+        roles = vars(self.roles) | {"covariates": list(self.roles.covariates)}
+        uns = {"fsrank": {role: column for role, column in roles.items() if column}}
+        return anndata.AnnData(self.X.copy(), _pandas(self.obs), _pandas(self.var), uns)
+
+
+def _pandas(frame: pl.DataFrame) -> Any:
+    import pandas as pd
+
+    names, *columns = frame.get_columns()
+    values = {
+        each.name: each.to_numpy() if each.dtype.is_numeric() else pd.Categorical(each.to_list())
+        for each in columns
+    }
+    return pd.DataFrame(values, index=pd.Index(names.to_list(), dtype=object))
 
 
 def text_column(name: str, values: Texts | list[str]) -> pl.Series:

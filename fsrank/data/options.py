@@ -25,11 +25,17 @@ class InputOptions:
     @property
     def field_names(self) -> list[str]:
         """The columns or rows that are said to describe the samples."""
-        return [name for name in (self.label, self.subject, self.batch) if name]
+        named = (self.label, self.subject, self.batch, *self.covariates)
+        return [name for name in named if name and not is_none(name)]
 
     def stated(self) -> dict[str, Any]:
         """The options that are set."""
         return {key: value for key, value in asdict(self).items() if value}
+
+
+def is_none(name: str | None) -> bool:
+    """Whether a user said that no column has a role, so that none is to be looked for."""
+    return name is not None and name.strip().lower() == "none"
 
 
 def split_names(text: str) -> list[str]:

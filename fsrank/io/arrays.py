@@ -1,34 +1,205 @@
-"""From the arrays and frames of a Python caller to a `Dataset`."""
+"""From the arrays, frames and AnnData of a Python caller to a `Dataset`."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Texts
-from fsrank.data.dataset import Dataset, names_frame
+from fsrank.data.dataset import Dataset
+from fsrank.data.options import InputOptions, split_names
 from fsrank.errors import InputError, listing
-from fsrank.io.limits import check_classes, check_shape
+from fsrank.io.assembly import assemble
+from fsrank.io.limits import check_shape
+from fsrank.io.tables import vocabulary
+from fsrank.io.tables.annotation import set_aside_annotation, set_aside_named
 from fsrank.io.tables.cells import as_text, distinct_names
+from fsrank.io.tables.labels import find_field
+from fsrank.io.tables.naming import best_names, name_rows
+from fsrank.io.tables.table import Axis, Table
+
+
+def as_dataset(
+    X: Any,
+    y: Any = None,
+    *,
+    subjects: Any = None,
+    batches: Any = None,
+    covariates: Any = None,
+    kind: str | None = None,
+    study: str | None = None,
+    known_features: list[str] | None = None,
+    all_features: bool = False,
+) -> Dataset:
+    """Take a `Dataset`, an AnnData, a Polars or pandas frame, an array or a sparse matrix.
+
+    `y`, `subjects` and `batches` are values, or the name of a column, or "none". `covariates` is a
+    frame, a dict, or names of columns. A frame's columns that describe the samples go to `obs`,
+    unless they are `known_features`; with `all_features`, only those named here do.
+    """
+    check_indexes(
+        {"X": X, "y": y, "subjects": subjects, "batches": batches, "covariates": covariates}
+    )
+    given = {"label": y, "subject": subjects, "batch": batches}
+    options = X.options if isinstance(X, Dataset) else InputOptions()
+    options = replace(options, kind=kind or options.kind, study=study or options.study)
+    if isinstance(X, Dataset) and all(each is None for each in (*given.values(), covariates)):
+        return replace(X, options=options)
+    roles = vars(X.roles) if isinstance(X, Dataset) else _saved_roles(X)
+    stated = {role: column for role, column in roles.items() if column}
+    stated |= {role: name for role, name in given.items() if isinstance(name, str)}
+    if covariates is not None:
+        stated["covariates"] = _names(covariates)
+    table = _table(X, replace(options, **stated).field_names, all_features)
+    verbatim: set[Any] = {roles.get(role) for role in given} if isinstance(X, Dataset) else set()
+    n_samples = len(table.values)
+    for (role, values), what in zip(given.items(), ("y", "subjects", "batches"), strict=True):
+        if values is not None and not isinstance(values, str):
+            stated[role] = table.rows.add_field(role, as_texts(values, what, n_samples))
+            verbatim.add(stated[role])
+    for name, values in _columns(covariates).items():
+        table.rows.fields[name] = as_texts(values, f"the covariate {name}", n_samples)
+        if not _holds_numbers(values):
+            verbatim.add(name)
+        for column in table.columns.called(name):
+            table.leave_out(column, "a covariate")
+    options = replace(options, **stated)
+    if isinstance(X, Dataset):
+        return _redesigned(X, table, options, verbatim)
+    known = known_features or []
+    if all_features:
+        set_aside_named(table, options)
+    else:
+        set_aside_annotation(table, options, known)
+    data = assemble(table, options, "dataset", known, verbatim)
+    if data.y is not None:
+        return data
+    choices = (
+        f" These could be: {listing(data.source.candidates)}." if data.source.candidates else ""
+    )
+    advice = f"There are no labels. Pass y: a value for each sample, or a column's name.{choices}"
+    return replace(data, source=replace(data.source, label_help=advice))
 
 
 def from_arrays(X: Any, y: Any, subjects: Any = None) -> Dataset:
-    """Take a NumPy array, nested lists, a SciPy sparse matrix, or a Polars or pandas frame."""
-    check_indexes({"X": X, "y": y, "subjects": subjects})
+    return as_dataset(X, y, subjects=subjects, all_features=True)
+
+
+def _redesigned(data: Dataset, table: Table, options: InputOptions, verbatim: set[Any]) -> Dataset:
+    """The dataset with other roles. What was said of the old label no longer holds."""
+    is_same = options.label == data.roles.label
+    options = options if is_same or data.y is None else replace(options, classes=())
+    table.notes += data.notes if is_same else data.source.notes
+    set_aside_named(table, options)
+    new, kept = assemble(table, options, data.name, verbatim=verbatim), table.columns.kept
+    return replace(
+        new,
+        var=data.var.filter(kept),
+        censored=None if data.censored is None else data.censored[:, kept],
+        notes=tuple(dict.fromkeys(new.notes)),
+        source=replace(
+            data.source, candidates=new.source.candidates, label_help=new.source.label_help
+        ),
+    )
+
+
+def _saved_roles(X: Any) -> dict[str, Any]:
+    """The roles that `Dataset.to_anndata` wrote, as far as their columns are still there."""
+    saved = X.uns.get("fsrank", {}) if _is_anndata(X) else {}
+    roles = {role: saved[role] for role in ("label", "subject", "batch") if role in saved}
+    roles = {role: column for role, column in roles.items() if column in X.obs}
+    return roles | {
+        "covariates": tuple(filter(lambda name: name in X.obs, saved.get("covariates", ())))
+    }
+
+
+def _names(covariates: Any) -> tuple[str, ...]:
+    if isinstance(covariates, str):
+        return tuple(split_names(covariates))
+    names = list(_columns(covariates) or covariates)
+    if not all(isinstance(name, str) for name in names):
+        raise InputError("covariates must be a frame, a dict of columns, or names of columns.")
+    return tuple(names)
+
+
+def _columns(frame: Any) -> dict[str, Any]:
+    if isinstance(frame, Mapping):
+        return {str(name): values for name, values in frame.items()}
+    if hasattr(frame, "columns"):
+        columns = (
+            frame.get_columns() if hasattr(frame, "get_columns") else [c for _, c in frame.items()]
+        )
+        return dict(zip(distinct_names(list(map(str, frame.columns))), columns, strict=True))
+    return {str(frame.name or "covariate"): frame} if hasattr(frame, "to_numpy") else {}
+
+
+def _holds_numbers(values: Any) -> bool:
+    is_category = str(getattr(values, "dtype", "")) == "category"
+    return not is_category and not any(isinstance(value, str) for value in values)
+
+
+def _is_anndata(X: Any) -> bool:
+    return hasattr(X, "obs_names")
+
+
+def _table(X: Any, named: list[str], all_features: bool) -> Table:
+    if isinstance(X, Dataset):
+        rows = described_axis("row", X.samples, X.obs[:, 1:])
+        return Table(X.source.format, X.X, rows, Axis("column", len(X.features), X.features))
+    if _is_anndata(X):
+        if X.X is None:
+            raise InputError("This AnnData has no X. Put the matrix there.")
+        rows = described_axis("row", X.obs_names, X.obs)
+        values = _as_matrix(X.X[:] if X.isbacked else X.X)
+        return Table("AnnData", values, rows, described_axis("column", X.var_names, X.var))
+    index, texts = _index_of(X), _text_columns(X, named, all_features)
+    if texts:
+        X = X.drop(list(texts)) if index is None else X.drop(columns=list(texts))
     values = _as_matrix(X)
-    n_samples, n_features = values.shape
-    labels = None if y is None else as_texts(y, "y", n_samples)
-    if labels is not None:
-        check_classes(len(set(labels) - {None}))
-    index = _index_of(X)
-    if hasattr(X, "columns"):
-        features = distinct_names([str(name) for name in X.columns])
-    else:
-        features = [f"x{column}" for column in range(n_features)]
-    samples = [str(name) for name in (range(n_samples) if index is None else index)]
-    data = Dataset(values, names_frame("sample", samples), names_frame("feature", features))
-    if subjects is not None:
-        data = data.with_role("subject", as_texts(subjects, "subjects", n_samples))
-    return data if labels is None else data.with_role("label", labels)
+    samples = [str(name) for name in (range(len(values)) if index is None else index)]
+    is_numbered = index is None or index.dtype.kind in "iu"
+    # Frames that were stacked repeat their row numbers, and those are no subjects.
+    rows = described_axis("row", distinct_names(samples) if is_numbered else samples, texts)
+    features = getattr(X, "columns", (f"x{column}" for column in range(values.shape[1])))
+    table = Table("arrays", values, rows, Axis("column", values.shape[1], list(map(str, features))))
+    if is_numbered and (field := best_names(rows)) and vocabulary.names_an_id(field):
+        name_rows(table, field)
+    if others := [name for name in rows.fields if name not in (*named, rows.title)]:
+        table.notes.append(f"Kept out of the matrix, as text: {listing(others)}.")
+    return table
+
+
+def described_axis(word: str, names: Any, frame: Any) -> Axis:
+    """The rows or columns of a matrix, with a field for each column of a frame."""
+    axis = Axis(word, len(names), [as_text(name) or "" for name in names])
+    for name, column in _columns(frame).items():
+        axis.add_field(name, [as_text(value) for value in column.to_list()])
+    return axis
+
+
+def _text_columns(X: Any, named: list[str], all_features: bool) -> dict[Any, Any]:
+    """A frame's columns of words or ids. Numbers with a few words among them are a mistake."""
+    if not hasattr(X, "dtypes"):
+        return {}
+    roles = (vocabulary.LABEL, vocabulary.BATCH_FIELD)
+    found = {}
+    for name, kind in zip(X.columns, X.dtypes, strict=True):
+        if kind.kind in "biuf" if hasattr(kind, "kind") else _is_numeric(kind):
+            continue
+        if X[name].shape != (len(X),):
+            raise InputError(f"X has two columns called {name}. Rename one.")
+        cells = [text for text in map(as_text, X[name].to_list()) if text]
+        has_words = 2 * sum(map(bool, map(vocabulary.NUMBER.fullmatch, cells))) < len(cells)
+        has_role = vocabulary.names_an_id(str(name)) or vocabulary.is_named(str(name), *roles)
+        is_named = any(find_field([str(name)], each) for each in named)
+        if is_named or ((has_words or has_role) and not all_features):
+            found[name] = X[name]
+    return found
+
+
+def _is_numeric(kind: Any) -> bool:
+    return kind.is_numeric() or str(kind) in ("Boolean", "Null")
 
 
 def as_texts(values: Any, what: str, n_samples: int) -> Texts:
@@ -97,11 +268,7 @@ def _as_matrix(X: Any) -> Floats:
 
 
 def _check_polars_types(schema: Any) -> None:
-    if other := [
-        name
-        for name, kind in schema.items()
-        if not (kind.is_numeric() or str(kind) in ("Boolean", "Null"))
-    ]:
+    if other := [name for name, kind in schema.items() if not _is_numeric(kind)]:
         raise InputError(f"X has text among its values. Drop these columns: {listing(other)}.")
 
 

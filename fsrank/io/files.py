@@ -1,21 +1,20 @@
-"""From a file to a `Dataset`: the one path that every format takes."""
+"""From a file in any format, with its sidecar and its sheet, to a `Dataset`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fsrank.data.dataset import Dataset, Roles, Source, free_name, names_frame, text_column
+from fsrank.data.dataset import Dataset
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
+from fsrank.io.assembly import assemble, left_out
 from fsrank.io.folder import dataset_name
 from fsrank.io.formats.registry import read_table, reading
 from fsrank.io.limits import check_shape
 from fsrank.io.sheets.cls import attach_cls, is_cls
 from fsrank.io.sheets.joining import attach_sheet
 from fsrank.io.sidecar import read_sidecar
-from fsrank.io.tables.annotation import check_no_words, kept_features, set_aside_annotation
-from fsrank.io.tables.cells import distinct_names
-from fsrank.io.tables.design import study_design
+from fsrank.io.tables.annotation import set_aside_annotation
 from fsrank.io.tables.orientation import settle_by_features, with_samples_in_rows
 from fsrank.io.tables.table import Table
 
@@ -44,7 +43,8 @@ def read_file(
     with reading(path):
         table = with_samples_in_rows(table, options)
         set_aside_annotation(table, options, known)
-        data = _as_dataset(table, options, known, dataset_name(path))
+        _check_matrix(table)
+        data = assemble(table, options, dataset_name(path), known)
         if need_labels and data.y is None:
             raise InputError(data.source.label_help)
     return data
@@ -58,48 +58,12 @@ def _with_sidecar(path: Path, options: InputOptions) -> tuple[InputOptions, list
     return replace(beside, **stated), [note] if taken else []
 
 
-def _as_dataset(table: Table, options: InputOptions, known: list[str], name: str) -> Dataset:
-    rows, columns = table.rows, table.columns
-    check_shape(int(rows.kept.sum()), int(columns.kept.sum()))
-    features = kept_features(table, known)
-    check_no_words(table)
-    if not features or not rows.kept.any():
+def _check_matrix(table: Table) -> None:
+    shape = int(table.rows.kept.sum()), int(table.columns.kept.sum())
+    check_shape(*shape)
+    if not all(shape):
         raise InputError(
             "There are no features: no rows or columns of numbers were found. Left out: "
-            f"{listing(f'{line} ({why})' for line, why in _left_out(table).items()) or 'nothing'}. "
+            f"{listing(f'{line} ({why})' for line, why in left_out(table).items()) or 'nothing'}. "
             "Give the matrix of measurements; a sample sheet goes with --sheet."
         )
-    samples = distinct_names(rows.kept_names("sample_"))
-    design = study_design(table, options, samples)
-    source = Source(
-        format=table.format,
-        samples_in=f"{rows.word}s",
-        candidates=design.candidates,
-        label_help=design.label_help,
-        left_out=_left_out(table),
-    )
-    fields = {field: texts[rows.kept] for field, texts in rows.fields.items()}
-    subject = design.subject
-    if subject is None and design.subjects is not None:
-        subject = free_name("subject", list(fields))
-    tidy = {design.label: design.y, subject: design.subjects, design.batch: design.batches}
-    fields |= {field: texts for field, texts in tidy.items() if field and texts is not None}
-    obs = names_frame(free_name("sample", list(fields)), samples)
-    return Dataset(
-        X=table.matrix(),
-        obs=obs.with_columns(text_column(field, texts) for field, texts in fields.items()),
-        var=names_frame("feature", features),
-        roles=Roles(design.label, subject, design.batch),
-        name=name,
-        options=replace(options, classes=design.classes),
-        notes=tuple(table.notes),
-        source=source,
-    )
-
-
-def _left_out(table: Table) -> dict[str, str]:
-    return {
-        axis.name(entry): reason
-        for axis in (table.columns, table.rows)
-        for entry, reason in sorted(axis.left_out.items())
-    }

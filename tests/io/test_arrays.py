@@ -7,8 +7,9 @@ import polars as pl
 import pytest
 import scipy.sparse
 
+from fsrank.data.dataset import Roles
 from fsrank.errors import InputError
-from fsrank.io.arrays import as_texts, from_arrays
+from fsrank.io.arrays import as_dataset, as_texts, from_arrays
 
 X = np.array([[1, np.nan], [3, 4], [0, 6]])
 Y = ["a", "b", "a"]
@@ -84,3 +85,57 @@ def test_reading_a_small_file_imports_nothing_heavy(study, write):
     )
     command = [sys.executable, "-c", code, write(study.in_rows())]
     assert subprocess.check_output(command, text=True).strip() == "set()"
+
+
+@pytest.fixture
+def described(study, read):
+    sheet = [["id", "status", "age", "code", "donor", "arm"]] + [
+        [name, label, f"{40 + at}.5" if at else "NA", f"00{at % 5}", at // 2, "AB"[at % 2]]
+        for at, (name, label) in enumerate(zip(study.samples, study.y, strict=True))
+    ]
+    rows = [[*row, 900 + at if at else "Length"] for at, row in enumerate(study.unlabelled())]
+    return read(rows, sheet=sheet, label="status")
+
+
+def test_what_describes_samples_and_features_is_kept(study, described):
+    study.check(described)
+    assert described.obs.row(1) == ("P02", "normal", 41.5, "001", "0", "B")
+    assert described.obs["age"][0] is None
+    assert described.var.rows()[:2] == [("TP53", 901), ("EGFR", 902)]
+
+
+def test_an_anndata_gives_the_dataset_back(study, described, tmp_path):
+    annotated = described.to_anndata()
+    annotated.write_h5ad(tmp_path / "study.h5ad")
+    back = as_dataset(annotated)
+    study.check(back)
+    assert back.obs.equals(described.obs)
+    assert back.var.equals(described.var)
+    assert back.roles == described.roles == Roles("status", "donor")
+
+
+@pytest.mark.parametrize("form", ["dataset", "anndata", "pandas", "polars"])
+def test_columns_are_named_alike_in_every_form(study, described, form):
+    frame = described.obs.hstack(pl.DataFrame(study.X, schema=study.genes))
+    frame = frame.with_columns(code="c" + pl.col("code"))
+    given = {
+        "dataset": described,
+        "anndata": described.to_anndata(),
+        "pandas": pd.DataFrame(frame.to_dict(as_series=False)),
+        "polars": frame,
+    }[form]
+    data = as_dataset(given, "arm", subjects="none", batches="code", covariates=["age", "status"])
+    np.testing.assert_array_equal(data.X, study.X)
+    assert tuple(data.samples) == study.samples
+    assert data.roles == Roles("arm", None, "code", ("age", "status"))
+    assert data.covariates.row(1) == (41.5, "normal")
+    with pytest.raises(InputError, match=r"no column.*'weight'"):
+        as_dataset(given, "weight")
+
+
+@pytest.mark.parametrize("frame", [dict, pl.DataFrame, pd.DataFrame])
+def test_values_stay_as_they_are_given(frame):
+    covariates = frame({"age": [50.5, None, 61.0], "stage": ["1", "2", None]})
+    data = as_dataset(X, ["NA", "a", "A"], batches=[1, 1, 2], covariates=covariates)
+    assert (list(data.y), list(data.batches)) == (["NA", "a", "A"], ["1", "1", "2"])
+    assert data.covariates.rows() == [(50.5, "1"), (None, "2"), (61.0, None)]

@@ -1,11 +1,12 @@
 """`fsrank inspect`."""
 
+import warnings
 from typing import TYPE_CHECKING, Any
 
 from fsrank.cli.parameters import File, Json, with_input_options
 from fsrank.cli.printing import print_json, say
 from fsrank.data.options import InputOptions
-from fsrank.errors import InputError, listing
+from fsrank.errors import DataWarning, InputError, listing
 
 if TYPE_CHECKING:
     from fsrank.data.dataset import Dataset
@@ -14,9 +15,10 @@ if TYPE_CHECKING:
 @with_input_options
 def inspect(file: File, options: InputOptions, json: Json = False) -> None:
     """Show what was understood from a file, and whether it is enough to analyse."""
-    from fsrank.io.files import read_file
+    from fsrank.api.reading import read
 
-    facts = _facts(read_file(file, options, need_labels=False))
+    with warnings.catch_warnings(action="ignore", category=DataWarning):  # the verdict says it
+        facts = _facts(read(file, **options.stated()))
     if json:
         print_json(facts)
     else:

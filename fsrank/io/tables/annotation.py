@@ -38,10 +38,7 @@ _OF_FEATURES = {
 
 def set_aside_annotation(table: Table, options: InputOptions, known: Sequence[str]) -> None:
     """Take out of the matrix whatever its name, or the user, says is no measurement."""
-    for name in options.field_names:
-        if find_field(table.rows.fields, name) is None:
-            for column in _kept(table.columns, table.columns.called(name)):
-                table.set_aside(column, "named in the options")
+    set_aside_named(table, options)
     for name in options.drop:
         _drop(table, name)
     before = {axis: set(axis.left_out) for axis in (table.rows, table.columns)}
@@ -52,6 +49,13 @@ def set_aside_annotation(table: Table, options: InputOptions, known: Sequence[st
         table.notes.append(f"Kept out of the matrix, as not measurements: {listing(found)}.")
     if lacking := [table.rows.name(row) for row in _kept(table.rows, table.not_in_sheet)]:
         table.notes.append(f"The sheet lacks {len(lacking)} sample(s): {listing(lacking, 20)}.")
+
+
+def set_aside_named(table: Table, options: InputOptions) -> None:
+    for name in options.field_names:
+        if find_field(table.rows.fields, name) is None:
+            for column in _kept(table.columns, table.columns.called(name)):
+                table.set_aside(column, "named in the options")
 
 
 def _set_aside_by_name(table: Table, known: set[str]) -> None:

@@ -1,12 +1,14 @@
 """The design of a study: each sample's class, subject and batch, and what confounds them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from fsrank._runtime.arrays import Texts
 from fsrank._runtime.numerics import is_whole
-from fsrank.data.options import InputOptions
+from fsrank.data.dataset import Roles, free_name
+from fsrank.data.options import InputOptions, is_none
 from fsrank.errors import listing
 from fsrank.io.tables import labels, screening
 from fsrank.io.tables import vocabulary as names
@@ -19,20 +21,18 @@ _EDGE_COLUMNS = 20
 
 @dataclass
 class Design:
-    """`label`, `subject` and `batch` name the fields behind `y`, `subjects` and `batches`."""
+    """`columns` has the values of the label, the subject and the batch, each in one spelling."""
 
-    label: str | None = None
-    subject: str | None = None
-    batch: str | None = None
-    y: Texts | None = None
-    subjects: Texts | None = None
-    batches: Texts | None = None
+    roles: Roles = field(default_factory=Roles)
+    columns: dict[str, Texts] = field(default_factory=dict)
     classes: tuple[str, ...] = ()
     candidates: dict[str, dict[str, int]] = field(default_factory=dict)
     label_help: str = ""
 
 
-def study_design(table: Table, options: InputOptions, samples: list[str]) -> Design:
+def study_design(
+    table: Table, options: InputOptions, samples: list[str], verbatim: Collection[str]
+) -> Design:
     """Read the design off a table whose rows are the samples, adding to its notes."""
     dropped = {labels.find_field(table.rows.fields, name) for name in options.drop}
     fields = {
@@ -40,52 +40,58 @@ def study_design(table: Table, options: InputOptions, samples: list[str]) -> Des
         for name, texts in table.rows.fields.items()
         if name not in dropped
     }
-    design = Design(classes=options.classes)
-    _find_labels(design, table, fields, options)
-    if design.y is None:
+    design, y = Design(classes=options.classes), None
+    label = None if is_none(options.label) else _find_label(design, table, fields, options)
+    if label is None:
         design.label_help = labels.label_help(fields, list(design.candidates), samples)
-        if not design.candidates:
+        if not design.candidates and table.values.size:
             design.label_help += _label_hint(table)
-    others = {name: texts for name, texts in fields.items() if name != design.label}
-    design.subject = find_subjects(
-        fields if options.subject else others, options.subject, table.notes
-    )
-    design.batch = find_batches(fields if options.batch else others, options.batch, table.notes)
-    design.batches = None if design.batch is None else tidied(fields[design.batch])[0]
-    if design.subject is None:
-        design.subjects = _subjects_in_names(table, others, design.y)
     else:
-        design.subjects = tidied(fields[design.subject])[0]
-        table.notes += filter(None, [suffix_note(design.subjects, f"{design.subject!r} ids")])
-    if design.y is not None:
-        table.notes += _screen(design, design.y, others, table)
+        y, merged = (
+            (fields[label], []) if label in verbatim else tidied(fields[label], options.classes)
+        )
+        labels.check_labels(y, label)
+        design.columns[label], design.classes = y, labels.chosen_classes(y, options.classes)
+        if merged:
+            table.notes.append(
+                f"Merged labels that differ only in case or spaces: {listing(merged)}."
+            )
+    others = {name: texts for name, texts in fields.items() if name != label}
+    subject = find_subjects(fields if options.subject else others, options.subject, table.notes)
+    batch = find_batches(fields if options.batch else others, options.batch, table.notes)
+    for name in filter(None, (subject, batch)):
+        design.columns.setdefault(
+            name, fields[name] if name in verbatim else tidied(fields[name])[0]
+        )
+    if subject is not None:
+        table.notes += filter(None, [suffix_note(design.columns[subject], f"{subject!r} ids")])
+    elif not is_none(options.subject) and (ids := _subjects_in_names(table, others, y)) is not None:
+        subject = free_name("subject", list(table.rows.fields))
+        design.columns[subject] = ids
+    covariates = (labels.named_field(fields, name, "--covariates") for name in options.covariates)
+    design.roles = Roles(label, subject, batch, tuple(dict.fromkeys(covariates)))
+    if y is not None:
+        table.notes += _screen(design, y, others, table)
     return design
 
 
-def _find_labels(design: Design, table: Table, fields: Fields, options: InputOptions) -> None:
+def _find_label(design: Design, table: Table, fields: Fields, options: InputOptions) -> str | None:
     if options.label:
-        design.label = labels.named_field(fields, options.label, "--label")
-    elif table.label in fields and not table.sheet_fields:
-        design.label = table.label
-    else:
-        taken = {labels.find_field(fields, name) for name in options.field_names}
-        free = {name: texts for name, texts in fields.items() if name not in taken}
-        in_sheet = {name: texts for name, texts in free.items() if name in table.sheet_fields}
-        candidates = labels.label_candidates(in_sheet) or labels.label_candidates(free)
-        design.label = labels.evident_label(free, candidates)
-        if design.label is None and table.label in fields and not candidates:
-            design.label = table.label
-        if design.label is None:
-            design.candidates = {name: labels.counted(tidied(free[name])[0]) for name in candidates}
-            return
-        if not names.is_named(design.label, names.CLASS):
-            table.notes.append(f"Took {design.label!r} as the label; --label chooses another.")
-    assert design.label is not None
-    design.y, merged = tidied(fields[design.label], options.classes)
-    labels.check_labels(design.y, design.label)
-    design.classes = labels.chosen_classes(design.y, options.classes)
-    if merged:
-        table.notes.append(f"Merged labels that differ only in case or spaces: {listing(merged)}.")
+        return labels.named_field(fields, options.label, "--label")
+    if table.label in fields and not table.sheet_fields:
+        return table.label
+    taken = {labels.find_field(fields, name) for name in options.field_names}
+    free = {name: texts for name, texts in fields.items() if name not in taken}
+    in_sheet = {name: texts for name, texts in free.items() if name in table.sheet_fields}
+    candidates = labels.label_candidates(in_sheet) or labels.label_candidates(free)
+    label = labels.evident_label(free, candidates)
+    if label is None and table.label in fields and not candidates:
+        label = table.label
+    if label is None:
+        design.candidates = {name: labels.counted(tidied(free[name])[0]) for name in candidates}
+    elif not names.is_named(label, names.CLASS):
+        table.notes.append(f"Took {label!r} as the label; --label chooses another.")
+    return label
 
 
 def _label_hint(table: Table) -> str:
@@ -128,9 +134,9 @@ def _screen(design: Design, y: Texts, fields: Fields, table: Table) -> list[str]
     screened = {
         name: texts
         for name, texts in fields.items()
-        if name not in (design.subject, table.rows.title) and not names.names_an_id(name)
+        if name not in (design.roles.subject, table.rows.title) and not names.names_an_id(name)
     }
-    batches = dict.fromkeys(filter(None, [design.batch, *batch_fields(fields)]))
+    batches = dict.fromkeys(filter(None, [design.roles.batch, *batch_fields(fields)]))
     notes = [
         screening.tracking_note(screened, y),
         *(

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from fsrank._runtime.arrays import Texts
+from fsrank.data.options import is_none
 from fsrank.errors import InputError, listing
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.labels import Fields, named_field, tidied
@@ -16,6 +17,8 @@ _STEM = re.compile(r"(.*\d)(?:[A-Za-z]{1,2}|[-_. ][A-Za-z][\w.-]*)|(.*\d)[-_. ]\
 
 def find_subjects(fields: Fields, stated: str | None, notes: list[str]) -> str | None:
     """The field that was named, or else the evident one whose values repeat."""
+    if is_none(stated):
+        return None
     if stated:
         field = named_field(fields, stated, "--subject")
         if not _levels(fields[field]):
@@ -43,7 +46,7 @@ def find_subjects(fields: Fields, stated: str | None, notes: list[str]) -> str |
 
 def find_batches(fields: Fields, stated: str | None, notes: list[str]) -> str | None:
     if stated:
-        return named_field(fields, stated, "--batch")
+        return None if is_none(stated) else named_field(fields, stated, "--batch")
     found = batch_fields(fields)
     if found:
         notes.append(f"Took {found[0]!r} as the batch: {len(_levels(fields[found[0]]))} batches.")
