@@ -3,7 +3,6 @@
 import argparse
 import shutil
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,18 +14,13 @@ from timing import run_python
 
 lab = repositories
 """The tests' helpers, which write datasets, start commands and read results."""
+ONCE = 1e-9
+"""A budget for `timing.seconds` that allows one run, for calls that change the repository."""
 
 
 def fsrank(*arguments: object, **environment: str) -> float:
     """Run a command, and return its seconds."""
     return run_python("-m", "fsrank", *arguments, **environment)[0]
-
-
-def timed(function: Callable[..., object], *arguments: object) -> float:
-    """One call only, since these change the repository."""
-    start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start
 
 
 def differing(one: Path, other: Path) -> list[str]:

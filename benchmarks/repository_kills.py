@@ -6,7 +6,8 @@ import signal
 import time
 from pathlib import Path
 
-from lab import differing, fsrank, lab, run_check, timed
+import timing
+from lab import ONCE, differing, fsrank, lab, run_check
 
 
 def kills(folder: Path, _: Path) -> None:
@@ -62,11 +63,11 @@ def restart(folder: Path, _: Path) -> None:
         print(f"restart to the first commit: {time.perf_counter() - start:.1f} s")
         lab.read_until(process, "score ")
         os.killpg(process.pid, signal.SIGINT)
-        print(f"Ctrl-C to the end of serve: {timed(process.stdout.read):.2f} s")
+        print(f"Ctrl-C to the end of serve: {timing.seconds(process.stdout.read, ONCE):.2f} s")
     with lab.started("sync", "--home", folder, start_new_session=True) as process:
         lab.read_until(process, "score ")
         os.killpg(process.pid, signal.SIGINT)
-        print(f"Ctrl-C to the end of sync: {timed(process.stdout.read):.2f} s")
+        print(f"Ctrl-C to the end of sync: {timing.seconds(process.stdout.read, ONCE):.2f} s")
 
 
 if __name__ == "__main__":

@@ -6,12 +6,13 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from lab import differing, fsrank, lab, run_check, timed
-from timing import run_python
+import timing
+from lab import ONCE, differing, fsrank, lab, run_check
 
 from fsrank.repository.jobs import backlog, inbox, steps
 from fsrank.repository.jobs.arrivals import find_arrivals
@@ -47,22 +48,26 @@ def scale(folder: Path, _: Path) -> None:
         """The seconds that each dataset's four commits take."""
         for seed in seeds:
             lab.write_dataset(request.source / f"set_{seed}.csv", seed, shift=3)
-        seconds = [[timed(step, request, w, once) for w in due(request)] for step, due in STAGES]
+        seconds = [
+            [timing.seconds(partial(step, request, w, once), ONCE) for w in due(request)]
+            for step, due in STAGES
+        ]
         return [sum(each) for each in zip(*seconds, strict=True)]
 
     first = statistics.median(commit(range(20)))
     commit(range(20, 1000))
-    print(f"retraining: {timed(steps.retrain, request, *backlog.to_retrain(request), once):.0f} s")
+    retrain = partial(steps.retrain, request, *backlog.to_retrain(request), once)
+    print(f"retraining: {timing.seconds(retrain, ONCE):.0f} s")
     last = statistics.median(commit(range(1000, 1010)))
     print(f"a dataset's four commits: {first:.3f} s when empty, {last:.3f} s with 1,000 stored")
     for seed in range(1000, 1010):  # back to the datasets of the model
         inbox.remove(request.repository, f"set_{seed}")
     print(f"database: {request.repository.snapshot.stat().st_size / 1e6:.0f} MB")
     print(f"sync with nothing new, whole command: {fsrank('sync', '--home', folder):.2f} s")
-    print(f"idle tick: {timed(backlog.has_work, request):.2f} s")
+    print(f"idle tick: {timing.seconds(partial(backlog.has_work, request)):.2f} s")
     for name in saved_queries():
         inside, whole = (
-            timed(query, request.repository, name),
+            timing.seconds(partial(query, request.repository, name)),
             fsrank("sql", name, "--home", folder),
         )
         print(f"{name}: {inside:.2f} s, as a command {whole:.2f} s")
@@ -129,12 +134,12 @@ def clock(module_name, name):
 
 def on_event(event, arguments):
     if event == "import" and arguments[0] == "fsrank.flows.sync":
-        clock("readers.files", "read_file")
-        clock("jobs.steps", "prepare")
-        clock("jobs.description", "metafeatures_and_marks")
-        clock("evaluation.engine", "cross_validate")
+        clock("io.files", "read_file")
+        clock("repository.jobs.steps", "prepare")
+        clock("repository.jobs.description", "metafeatures_and_marks")
+        clock("model_selection.pairs", "score_pairs")
         clock("metamodels.retraining", "train")
-        clock("keyfeatures.search", "find_key_features")
+        clock("analysis.key_features", "find_key_features")
 
 sys.addaudithook(on_event)
 """
@@ -154,7 +159,7 @@ def overhead(folder: Path, corpus: Path) -> None:
 def paper(folder: Path, corpus: Path) -> None:
     """The corpus under the `paper` protocol: time, memory, and agreement with the references."""
     command = ("sync", corpus, "--home", folder, "--protocol", "paper", "--no-key-features")
-    seconds, megabytes = run_python("-m", "fsrank", *command)
+    seconds, megabytes = timing.run_python("-m", "fsrank", *command)
     print(f"{seconds:.0f} s; all processes at most {megabytes:.0f} MB")
     print(f"a second sync: {fsrank(*command):.1f} s")
 
