@@ -8,7 +8,7 @@ from prefect import flow
 from fsrank.errors import InputError, listing
 from fsrank.flows import artifacts, history, stages
 from fsrank.flows.tasks import tell
-from fsrank.repository.jobs import backlog
+from fsrank.repository.jobs import backlog, damage
 from fsrank.repository.jobs.arrivals import find_arrivals
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.store import failures
@@ -33,6 +33,8 @@ def sync(request: Request) -> None:
 
         set_aside = request.by_hand and backlog.has_set_aside(request)
         _do_what_is_missing(request)
+        if damage.discard_damaged(request.repository):  # a step came upon it
+            _do_what_is_missing(request)
         if set_aside:  # last, since it may bring the machine down again
             failures.reopen(request.repository, Verdict.SET_ASIDE)
             _do_what_is_missing(request)

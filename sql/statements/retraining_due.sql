@@ -1,6 +1,6 @@
 -- A hash of the scored datasets, unless the latest model was offered exactly these.
 WITH offered AS (
-    SELECT md5(coalesce(string_agg(name || matrix || curves, '/' ORDER BY name), '')) AS scored
+    SELECT md5(coalesce(string_agg(name || identity || curves, '/' ORDER BY name), '')) AS scored
     FROM store.dataset
     JOIN store.description ON description.dataset_id = id
     JOIN store.evaluation USING (dataset_id)

@@ -14,7 +14,8 @@ SELECT
     dataset.options,
     dataset.fingerprint,
     dataset.added_at,
-    dataset.fsrank_version
+    dataset.fsrank_version,
+    dataset.roles
 FROM store.dataset;
 
 COMMENT ON VIEW datasets IS
@@ -36,3 +37,5 @@ COMMENT ON COLUMN datasets.fingerprint IS
     'A hash of the values, labels and subjects; equal for copies.';
 COMMENT ON COLUMN datasets.added_at IS 'When it was read, in UTC.';
 COMMENT ON COLUMN datasets.fsrank_version IS 'The release of fsrank that wrote this row.';
+COMMENT ON COLUMN datasets.roles IS
+    'The columns that hold the label, subject, batch and covariates; NULL if read by fsrank 0.1.';

@@ -13,6 +13,12 @@ from fsrank.errors import InputError
 def add(
     files: Annotated[list[Path], typer.Argument(help="Matrices, in any supported format.")],
     options: InputOptions,
+    name: Annotated[
+        str | None, typer.Option(help="The dataset's name; else the file's, less its extensions.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace whatever has this name, with its results.")
+    ] = False,
     home: Home = None,
     json: Json = False,
 ) -> None:
@@ -21,9 +27,12 @@ def add(
     from fsrank.repository.store.repository import Repository
 
     repository, added, refused = Repository.at(home), [], 0
-    for file in inbox.datasets_among(files, options):
+    files = inbox.datasets_among(files, options)
+    if name is not None and len(files) > 1:
+        raise InputError("--name names one dataset. Add the files one at a time.")
+    for file in files:
         try:
-            problem, outcome = inbox.add(repository, file, options)
+            problem, outcome = inbox.add(repository, file, options, name, replacing=replace)
         except InputError as error:  # the other files go on
             remark(f"Error: {file}: {error}")
             refused += 1

@@ -34,6 +34,9 @@ def find_arrivals(request: Request, *, with_retries: bool = True) -> Arrivals:
     known = {row["path"]: row for row in repository.read("files")}
     present = {repository.stored_path(file): file for file in _files_of(request)}
     _forget_departed(request, [path for path in known if path not in present], present.values())
+    for path, read in known.items():  # what must be read again, from whichever folder
+        if not read["signature"] and (repository.home / path).is_file():
+            present[path] = repository.home / path
 
     changed = {}
     for path, file in present.items():

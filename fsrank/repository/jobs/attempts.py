@@ -12,6 +12,7 @@ from pathlib import Path
 
 from fsrank.errors import FsrankError, InputError
 from fsrank.repository.store import failures
+from fsrank.repository.store.arrays import DamagedFile
 from fsrank.repository.store.failures import MOST_ATTEMPTS, Verdict, Work
 from fsrank.repository.store.repository import Repository
 
@@ -34,7 +35,7 @@ def record_error(repository: Repository, work: Work, error: BaseException) -> st
         raise error
     plain = isinstance(error, InputError | PassingFault)
     cause = str(error) if plain else f"{type(error).__name__}: {error}"
-    if may_pass(error):
+    if may_pass(error) or isinstance(error, DamagedFile):
         failures.record(repository, work, cause, Verdict.RETRYING, Verdict.SET_ASIDE)
     else:
         failures.record(repository, work, cause, Verdict.FAILED, Verdict.FAILED)

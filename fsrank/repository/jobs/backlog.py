@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from fsrank.repository.jobs import attempts
+from fsrank.repository.jobs import attempts, damage
 from fsrank.repository.jobs.arrivals import find_arrivals
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.store import failures
 from fsrank.repository.store.failures import Verdict, Work
-from fsrank.repository.store.knowledge import protocol_keys
+from fsrank.repository.store.forms import protocol_keys
 from fsrank.repository.store.repository import Repository
 
 CHARACTERISE = "characterise"
@@ -34,6 +34,7 @@ def recover(repository: Repository) -> None:
     repository.prepare()
     attempts.count_interruption(repository)
     repository.sweep()
+    damage.discard_damaged(repository)
 
 
 def has_work(request: Request) -> bool:

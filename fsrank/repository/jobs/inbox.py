@@ -1,7 +1,9 @@
 """Put a dataset in the inbox, or take it out of the repository."""
 
 import filecmp
+import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -14,8 +16,12 @@ from fsrank.errors import InputError, listing
 from fsrank.io.files import read_file
 from fsrank.io.folder import companions, dataset_files, dataset_name, may_be_data
 from fsrank.io.sidecar import write_sidecar
+from fsrank.repository.jobs.questions import refuse_other_question
 from fsrank.repository.store import datasets
+from fsrank.repository.store.arrays import load_dataset
 from fsrank.repository.store.repository import Repository
+
+_LONGEST_NAME = 200  # bytes, which leaves room for the endings of sheets and sidecars
 
 
 @dataclass(frozen=True)
@@ -37,25 +43,39 @@ def datasets_among(paths: list[Path], options: InputOptions) -> list[Path]:
     raise InputError(f"There is no dataset in {listing(paths)}.")
 
 
-def add(repository: Repository, file: Path, options: InputOptions) -> tuple[Problem, str]:
+def add(
+    repository: Repository,
+    file: Path,
+    options: InputOptions,
+    name: str | None = None,
+    *,
+    replacing: bool = False,
+) -> tuple[Problem, str]:
     """Check a file and copy it into the inbox. Return what it holds, and what became of it."""
-    data = read_file(file, options)
-    if not may_be_data(file):
-        raise InputError("The inbox passes over hidden, partial and non-data names. Rename it.")
+    target = repository.inbox / _inbox_name(file, name)
+    data = replace(read_file(file, options), name=dataset_name(target))
     problem, options = prepare(data), data.options
     repository.prepare()
-    target = repository.inbox / file.name
     with repository.reading() as session:
         related = datasets.related_datasets(session, problem, repository.stored_path(target))
-    others = [row for row in related if repository.home / row["path"] != target]
+    stored = next((row for row in related if repository.home / row["path"] == target), None)
+    others = [row for row in related if row is not stored]
     for twin in (row for row in others if row["same_data"]):
         return problem, f"a copy of {twin['name']}, which the repository holds, so not added"
-    datasets.refuse_namesake(problem, others)
-    _refuse_to_overwrite(file, target, in_repository=len(others) < len(related))
+    if others or _belongs_to_another_file(file, target, in_repository=bool(stored)):
+        if not replacing:
+            raise InputError(
+                f"The name {problem.name} belongs to a different file. Give this one another with "
+                f"--name, or take the other out with --replace or `fsrank remove {problem.name}`."
+            )
+        if file.parent.resolve() != repository.inbox:
+            remove(repository, problem.name)
+    elif not replacing and (earlier := _earlier(repository, target, stored)):
+        refuse_other_question(earlier, problem)
 
     sheet = options.sheet
     # Named after its matrix, since many studies call theirs samples.csv.
-    stem = f"{file.name}.sheet"
+    stem = f"{target.name}.sheet"
     sheet_copy = sheet and target.with_name(stem + sheet.name.removeprefix(dataset_name(sheet)))
     outdated = [s for s in companions(target) if dataset_name(s) == stem and s != sheet_copy]
     with repository.explaining_faults():
@@ -72,7 +92,13 @@ def add(repository: Repository, file: Path, options: InputOptions) -> tuple[Prob
 
 def remove(repository: Repository, name: str) -> Removal:
     """Delete a dataset and its results, and move its files and their copies out of the inbox."""
-    repository.require()
+    if not repository.live.exists():
+        repository.require()
+    with repository.making_room() as roomy:
+        return _remove(roomy, name)
+
+
+def _remove(repository: Repository, name: str) -> Removal:
     repository.prepare()
     names = {row["name"] for row in repository.read("dataset_names")}
     name = name if name in names else dataset_name(Path(name))  # a file's name will do
@@ -86,24 +112,42 @@ def remove(repository: Repository, name: str) -> Removal:
             f"Datasets: {listing(sorted(names.union(map(dataset_name, inbox)))) or 'none'}."
         )
     # Files first: were this stopped halfway, the other order would let a sync bring them back.
-    with repository.explaining_faults():
-        moved_to = _move_out(repository, [file for file in inbox if file in files], inbox)
+    moved_to = _move_out(repository, [file for file in inbox if file in files], inbox)
     datasets.delete(repository, name, paths)
     return Removal(moved_to, [file for file in files if file.exists()])
 
 
-def _refuse_to_overwrite(file: Path, target: Path, in_repository: bool) -> None:
-    """Only the same content, or a new edition from the same path, replaces what has this name."""
-    name, origin = dataset_name(file), _origin_of(target)
+def _inbox_name(file: Path, name: str | None) -> str:
+    """A dataset is named after its file, so `name` takes the place of all but the extensions."""
+    name = dataset_name(file) if name is None else name.strip()
+    chosen = name + file.name.removeprefix(dataset_name(file))
+    if not may_be_data(Path(chosen)):
+        raise InputError("The inbox passes over hidden, partial and non-data names. Rename it.")
+    if dataset_name(Path(chosen)) != name or len(os.fsencode(chosen)) > _LONGEST_NAME:
+        raise InputError(
+            f"{name!r} cannot name a dataset. Give --name a short name with no folder or extension."
+        )
+    return chosen
+
+
+def _belongs_to_another_file(file: Path, target: Path, in_repository: bool) -> bool:
+    """Only the same content, or a new edition from the same path, follows what has this name."""
+    name, origin = dataset_name(target), _origin_of(target)
     namesakes = [each for each in dataset_files(target.parent) if dataset_name(each) == name]
     same_path = origin.exists() and origin.read_bytes() == bytes(file.resolve())
     same_content = target.exists() and filecmp.cmp(file, target, shallow=False)
     taken = (target.exists() or in_repository) and not (same_path or same_content)
-    if taken or any(each != target for each in namesakes):
-        raise InputError(
-            f"The name {name} belongs to a different file in the inbox. Rename this file, or "
-            f"take the other out with `fsrank remove {name}`."
-        )
+    return taken or any(each != target for each in namesakes)
+
+
+def _earlier(repository: Repository, target: Path, stored: datasets.Row | None) -> Problem | None:
+    """What this name stands for now: the file in the inbox, or else the stored dataset."""
+    with suppress(InputError, OSError):
+        return prepare(read_file(target, InputOptions()))
+    with suppress(InputError):
+        if stored:
+            return prepare(load_dataset(repository, stored["matrix"], stored["name"]))
+    return None
 
 
 def _origin_of(target: Path) -> Path:

@@ -33,7 +33,7 @@ def ingest(request: Request, work: Work, _: Compute) -> str:
     if signature(file) != work.signature:
         return "changed while it was read, and will be read again"
     problem = prepare(data)
-    outcome = datasets.admit(request.repository, work, problem, data.options)
+    outcome = datasets.admit(request.repository, work, data, problem)
     return " ".join([f"{outcome}.", *problem.notes])
 
 
@@ -93,4 +93,4 @@ def find_key_features(request: Request, work: Work, compute: Compute) -> str:
 
 def _problem(request: Request, work: Work) -> Problem:
     assert work.matrix is not None and work.name is not None  # noqa: PT018
-    return arrays.load_problem(request.repository, work.matrix, work.name)
+    return prepare(arrays.load_dataset(request.repository, work.matrix, work.name))

@@ -1,51 +1,77 @@
 """Matrices and curves as files beside the database, which stays small and quick to publish.
 
-A file is named by its content and never changes.
+A file is named by its content and never changes, so its name also proves that it is whole.
 """
 
 import hashlib
+import io
 import json
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from fsrank._runtime import durable
-from fsrank._runtime.archives import DAMAGED, read_archive, write_archive
-from fsrank.data.dataset import Dataset, names_frame
+from fsrank._runtime.archives import read_archive, write_archive
+from fsrank.data.dataset import Dataset, Roles, names_frame
 from fsrank.data.options import InputOptions
-from fsrank.data.problem import Problem, prepare
+from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation
+from fsrank.repository.store.forms import as_fields, options_form, roles_form
 from fsrank.repository.store.layout import Layout
 
-FORMAT = 1
+FORMAT = 2
 
 
-def problem_file(problem: Problem) -> str:
-    """The name of a problem's file, and so its identity."""
-    return _name(*_problem_parts(problem))
+class DamagedFile(InputError):
+    """A stored file that a run can make again from what it came from."""
 
 
-def save_problem(layout: Layout, problem: Problem) -> str:
-    return _save(layout, *_problem_parts(problem))
+def identity(problem: Problem) -> str:
+    """A hash of all that results depend on. In format 1 it was also the name of the matrix."""
+    header: dict[str, Any] = {
+        "classes": problem.classes,
+        "samples": problem.samples,
+        "features": problem.features,
+        "kind": problem.kind,
+        "batches": None if problem.batches is None else problem.batches.tolist(),
+        "study": problem.study,
+    }
+    if problem.covariates is not None:
+        header["covariates"] = problem.covariates.write_csv()
+    if not problem.normalise:
+        header["normalise"] = False
+    return _name(header, {"X": problem.marked(), "y": problem.y, "groups": problem.groups})
 
 
-def load_problem(layout: Layout, file: str, name: str) -> Problem:
+def save_dataset(layout: Layout, data: Dataset) -> str:
+    """With every sample, so that `prepare` makes the same problem of it again."""
+    options, roles = options_form(data.options), roles_form(data.roles)
+    arrays = {"X": data.X, "obs": _as_bytes(data.obs), "var": _as_bytes(data.var)}
+    if data.censored is not None:
+        arrays["censored"] = data.censored
+    return _save(layout, {"roles": roles, "options": options, "notes": data.notes}, arrays)
+
+
+def load_dataset(layout: Layout, file: str, name: str) -> Dataset:
     header, arrays = _load(layout, file)
-    data = Dataset(
-        arrays["X"],
-        names_frame("sample", header["samples"]),
-        names_frame("feature", header["features"]),
+    if "obs" not in arrays:
+        return _dataset_of_format_1(header, arrays, name)
+    return Dataset(
+        X=arrays["X"],
+        obs=pl.read_parquet(arrays["obs"].tobytes()),
+        var=pl.read_parquet(arrays["var"].tobytes()),
+        roles=Roles(**as_fields(header["roles"])),
         name=name,
-        options=InputOptions(kind=header["kind"], study=header["study"]),
+        notes=tuple(header["notes"]),
+        censored=arrays.get("censored"),
+        options=InputOptions(**as_fields(header["options"])),
     )
-    data = data.with_role("label", np.array(header["classes"], dtype=object)[arrays["y"]])
-    data = data.with_role("subject", arrays["groups"].astype(str).astype(object))
-    if header["batches"]:
-        data = data.with_role("batch", np.array(header["batches"], dtype=object))
-    return prepare(data, header["classes"])
 
 
 def save_evaluation(layout: Layout, evaluation: Evaluation) -> str:
@@ -65,22 +91,43 @@ def load_evaluation(layout: Layout, file: str, protocol: Protocol) -> Evaluation
 
 
 def save_model(layout: Layout, model: bytes) -> str:
-    file = f"{hashlib.sha256(model).hexdigest()[:32]}.model"
+    file = _model_name(model)
     with durable.replacing(layout.arrays / file) as partial:
         partial.write_bytes(model)
     return file
 
 
-def _problem_parts(problem: Problem) -> tuple[dict[str, Any], dict[str, Any]]:
-    header = {
-        "classes": problem.classes,
-        "samples": problem.samples,
-        "features": problem.features,
-        "kind": problem.kind,
-        "batches": None if problem.batches is None else problem.batches.tolist(),
-        "study": problem.study,
-    }
-    return header, {"X": problem.X, "y": problem.y, "groups": problem.groups}
+def load_model(layout: Layout, file: str) -> bytes:
+    with suppress(FileNotFoundError):
+        if _model_name(model := (layout.arrays / file).read_bytes()) == file:
+            return model
+    raise DamagedFile(f"{layout.arrays / file} is missing or damaged. Run `fsrank sync`.")
+
+
+def is_whole(layout: Layout, file: str) -> bool:
+    with suppress(DamagedFile):
+        return bool((load_model if file.endswith(".model") else _load)(layout, file))
+    return False
+
+
+def _dataset_of_format_1(header: dict[str, Any], arrays: dict[str, Any], name: str) -> Dataset:
+    obs, var = names_frame("sample", header["samples"]), names_frame("feature", header["features"])
+    options = InputOptions(kind=header["kind"], study=header["study"])
+    data = Dataset(arrays["X"], obs, var, name=name, options=options)
+    data = data.with_role("label", np.array(header["classes"], dtype=object)[arrays["y"]])
+    data = data.with_role("subject", arrays["groups"].astype(str).astype(object))
+    if header["batches"]:
+        data = data.with_role("batch", np.array(header["batches"], dtype=object))
+    return data
+
+
+def _as_bytes(frame: pl.DataFrame) -> Any:
+    frame.write_parquet(content := io.BytesIO())
+    return np.frombuffer(content.getvalue(), np.uint8)
+
+
+def _model_name(model: bytes) -> str:
+    return f"{hashlib.sha256(model).hexdigest()[:32]}.model"
 
 
 def _name(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
@@ -98,10 +145,19 @@ def _save(layout: Layout, header: Mapping[str, Any], arrays: Mapping[str, Any]) 
 
 
 def _load(layout: Layout, file: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    path = layout.arrays / file
     try:
-        return read_archive(layout.arrays / file)
-    except (FileNotFoundError, *DAMAGED) as fault:
-        raise InputError(
-            f"{layout.arrays / file} is missing or damaged. Restore it from a backup and run "
-            "`fsrank sync --retry`, or remove the dataset and add it again."
-        ) from fault
+        header, arrays = read_archive(path)
+        del header["format"]
+        if _name(header, arrays) == file:
+            return header, arrays
+    except (MemoryError, PermissionError):
+        raise
+    except Exception:  # damage in an archive's own headers raises errors of every sort
+        pass
+    with suppress(OSError):
+        os.utime(path)  # so that `discard_damaged` looks at it
+    raise DamagedFile(
+        f"{path} is missing or damaged. fsrank makes it again if it still finds the dataset's "
+        "file. Otherwise restore it from a backup, or add the dataset again."
+    )

@@ -7,36 +7,40 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from fsrank.data.options import InputOptions
+from fsrank.data.dataset import Dataset
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.repository.store import arrays
 from fsrank.repository.store.failures import Work
+from fsrank.repository.store.forms import options_form, roles_form
 from fsrank.repository.store.repository import Repository
 from fsrank.repository.store.session import Session
 
 Row = dict[str, Any]
 
 
-def admit(repository: Repository, work: Work, problem: Problem, options: InputOptions) -> str:
+def admit(repository: Repository, work: Work, data: Dataset, problem: Problem) -> str:
     """Store what a file holds, in place of what it held before, and say what became of it."""
-    path, matrix = work.subject, arrays.problem_file(problem)
-    stated = options.stated()
-    details = {"notes": list(problem.notes), "options": json.dumps(stated, default=str)}
+    path, identity = work.subject, arrays.identity(problem)
+    details: Row = {
+        "notes": list(problem.notes),
+        "options": json.dumps(options_form(data.options)),
+        "roles": json.dumps(roles_form(data.roles)),
+    }
     with repository.transaction() as session:
         related = related_datasets(session, problem, path)
         earlier = next((row for row in related if row["path"] == path), None)
         twin = next((row for row in related if row["same_data"]), None)
         is_copy = twin and twin is not earlier and (repository.home / twin["path"]).exists()
-        kept = twin if twin and (is_copy or twin["matrix"] == matrix) else None
+        kept = twin if twin and (is_copy or twin["identity"] == identity) else None
         if not is_copy:
             refuse_namesake(problem, [row for row in related if row not in (earlier, twin)])
-            arrays.save_problem(repository, problem)
+            details["matrix"] = arrays.save_dataset(repository, data)
         for replaced in {row["id"] for row in (earlier, twin) if row and row is not kept}:
             session.run("delete_dataset", dataset_id=replaced)
 
         if kept is None:
-            new = _dataset_row(problem, matrix)
+            new = _dataset_row(problem, identity)
             [kept] = session.run("add_dataset", new_dataset=new, path=path, **details)
             outcome = f"{'changed' if earlier else 'new'}, with {_shape(problem)}"
         elif is_copy:
@@ -91,7 +95,7 @@ def _shape(problem: Problem) -> str:
     return f"{n_samples:,} samples, {n_features:,} features and {problem.n_classes} classes"
 
 
-def _dataset_row(problem: Problem, matrix: str) -> pl.DataFrame:
+def _dataset_row(problem: Problem, identity: str) -> pl.DataFrame:
     row = {
         "name": problem.name,
         "study": problem.study,
@@ -103,6 +107,6 @@ def _dataset_row(problem: Problem, matrix: str) -> pl.DataFrame:
         "classes": problem.classes,
         "class_sizes": np.bincount(problem.y).tolist(),
         "fingerprint": problem.fingerprint,
-        "matrix": matrix,
+        "identity": identity,
     }
     return pl.DataFrame([row])

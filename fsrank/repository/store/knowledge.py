@@ -1,20 +1,13 @@
 """The scored datasets of a repository, as the metamodels take them."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import asdict
 
 import numpy as np
 
 from fsrank.metamodels.knowledge import ScoredDataset
 from fsrank.model_selection.protocols import Protocol
+from fsrank.repository.store.forms import protocol_keys
 from fsrank.repository.store.session import Session
-
-
-def protocol_keys(protocol: Protocol) -> dict[str, str]:
-    """What stored scores must match. Scores under other settings count as missing."""
-    settings = {key: value for key, value in asdict(protocol).items() if key != "repeats"}
-    return {"protocol": protocol.name, "settings": json.dumps(settings, sort_keys=True)}
 
 
 def read_known(session: Session, protocol: Protocol) -> Iterator[tuple[ScoredDataset, str]]:

@@ -43,6 +43,11 @@ class Layout:
         return self.private / "live.duckdb"
 
     @property
+    def reserve(self) -> Path:
+        """On a full disk, space held back so that the next `fsrank remove` can commit too."""
+        return self.private / "reserve"
+
+    @property
     def arrays(self) -> Path:
         """Matrices, curves and models, each named by the hash of its content."""
         return self.private / "arrays"

@@ -8,7 +8,7 @@ import polars as pl
 
 from fsrank.errors import InputError
 from fsrank.repository.store.layout import Layout
-from fsrank.repository.store.session import SQL
+from fsrank.repository.store.session import SQL, is_damage
 from fsrank.repository.store.snapshot import published
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.PRAGMA)
@@ -50,6 +50,8 @@ def query(layout: Layout, sql_or_name: str) -> pl.DataFrame:
             _require_one_question(connection, text)
             return _as_frame(connection.sql(text))
         except (duckdb.Error, pl.exceptions.ComputeError) as error:
+            if is_damage(error):
+                raise
             raise InputError(f"The query failed: {error}") from None
 
 

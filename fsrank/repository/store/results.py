@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -12,7 +11,7 @@ from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation, pair_table
 from fsrank.repository.store import arrays
 from fsrank.repository.store.failures import Work
-from fsrank.repository.store.knowledge import protocol_keys
+from fsrank.repository.store.forms import protocol_keys, search_form
 from fsrank.repository.store.repository import Repository
 from fsrank.repository.store.session import Session
 
@@ -62,7 +61,7 @@ def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") 
             dataset_id=work.dataset_id,
             signal=bool(found.signal),
             p_value=found.p_value,
-            settings=json.dumps(asdict(found.settings)),
+            settings=json.dumps(search_form(found.settings)),
             new_features=found.features.fill_nan(None),
             new_accuracy=found.accuracy.fill_nan(None),
         )

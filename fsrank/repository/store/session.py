@@ -40,6 +40,12 @@ class Session:
     def frame(self, script: str, /, **arguments: Any) -> pl.DataFrame:
         return pl.DataFrame(self.connection.sql(_text(script), params=arguments))
 
+    def copy_from(self, file: Path) -> None:
+        self.connection.execute(
+            f"ATTACH {duckdb.ConstantExpression(str(file))} AS source (READ_ONLY);"
+            "COPY FROM DATABASE source TO fsrank; DETACH source; CHECKPOINT"
+        )
+
     def _execute(self, script: str, arguments: dict[str, Any]) -> duckdb.DuckDBPyConnection:
         arguments["fsrank_version"] = release()
         for name, value in arguments.items():
@@ -60,6 +66,12 @@ def open_database(file: Path, *, read_only: bool = False) -> Iterator[Session]:
     with duckdb.connect(config=_SETTINGS) as connection:
         connection.execute(f"ATTACH {literal} AS fsrank ({options}); USE fsrank")
         yield Session(connection)
+
+
+def is_damage(fault: Exception) -> bool:
+    """A failed checksum has no class of its own, and a message may quote the damaged bytes."""
+    unparsed = duckdb.SerializationException | UnicodeDecodeError
+    return isinstance(fault, unparsed) or type(fault) is duckdb.Error
 
 
 @cache

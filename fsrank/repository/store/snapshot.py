@@ -13,7 +13,7 @@ import polars as pl
 from fsrank.errors import RepositoryError
 from fsrank.repository.store.layout import Layout
 from fsrank.repository.store.migrations import migrations, schema_version
-from fsrank.repository.store.session import Session, open_database
+from fsrank.repository.store.session import Session, is_damage, open_database
 
 if TYPE_CHECKING:
     from fsrank.metamodels.knowledge import ScoredDataset
@@ -26,12 +26,13 @@ Home = Path | str | None
 def published(layout: Layout, *, any_age: bool = False) -> Iterator[Session]:
     """A read-only session on the snapshot as it is now. Later commits do not show in it."""
     layout.require()
-    with ExitStack() as stack:
+    with _naming_damage(layout.snapshot), ExitStack() as stack:
         try:
             session = stack.enter_context(open_database(layout.snapshot, read_only=True))
         except duckdb.IOException:
             # A notebook that was able to open the snapshot for writing has locked it.
-            session = stack.enter_context(_copy_of_snapshot(layout))
+            copy = shutil.copy(layout.snapshot, stack.enter_context(TemporaryDirectory()))
+            session = stack.enter_context(open_database(Path(copy), read_only=True))
         if schema_version(session) < len(migrations()) and not any_age:
             raise RepositoryError(
                 f"The repository in {layout.home} is from an earlier release. "
@@ -53,12 +54,14 @@ def known_datasets(home: Home, protocol: "Protocol") -> "list[ScoredDataset]":
 
 def latest_model(home: Home, protocol: "Protocol") -> bytes | None:
     """The model file in use, if there is one."""
+    from fsrank.repository.store.arrays import load_model
+
     layout = Layout.at(home)
     if not layout.snapshot.is_file():
         return None
     with published(layout) as session:
         rows = session.run("latest_model", protocol=protocol.name)
-    return (layout.arrays / rows[0]["file"]).read_bytes() if rows and rows[0]["file"] else None
+    return load_model(layout, rows[0]["file"]) if rows and rows[0]["file"] else None
 
 
 def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame:
@@ -68,13 +71,10 @@ def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame
 
 
 @contextmanager
-def _copy_of_snapshot(layout: Layout) -> Iterator[Session]:
-    with TemporaryDirectory() as folder, ExitStack() as stack:
-        copy = Path(shutil.copy(layout.snapshot, folder))
-        try:
-            session = stack.enter_context(open_database(copy, read_only=True))
-        except duckdb.IOException as fault:
-            raise RepositoryError(
-                f"{layout.snapshot} is damaged. Run `fsrank sync` to publish it again."
-            ) from fault
-        yield session
+def _naming_damage(snapshot: Path) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.Error, UnicodeDecodeError) as fault:
+        if not (is_damage(fault) or isinstance(fault, duckdb.IOException)):
+            raise
+        raise RepositoryError(f"{snapshot} is damaged. Run `fsrank sync` to rebuild it.") from fault

@@ -1,6 +1,7 @@
 import os
 import shutil
 
+import polars as pl
 import pytest
 from repositories import column, ingest, quick_request, rows, score, write, write_dataset
 
@@ -14,8 +15,8 @@ def job(tmp_path):
     return quick_request(tmp_path / "home")
 
 
-def add(job, file, **options):
-    _, outcome = inbox.add(job.repository, file, InputOptions(**options))
+def add(job, file, name=None, replacing=False, **options):
+    _, outcome = inbox.add(job.repository, file, InputOptions(**options), name, replacing=replacing)
     for each in job.source.iterdir():
         os.utime(each, (1e9, 1e9))
     return outcome
@@ -64,6 +65,60 @@ def test_only_a_new_edition_from_the_same_path_replaces_a_file(job, tmp_path):
     write_dataset(tmp_path / "a.csv", seed=2)
     add(job, tmp_path / "a.csv")
     assert (job.source / "a.csv").read_text() == (tmp_path / "a.csv").read_text()
+
+
+@pytest.fixture
+def two_outcomes(tmp_path):
+    write_dataset(file := tmp_path / "m.csv")
+    response = pl.Series(["class_0", "class_1"] * 10)
+    write(file, pl.read_csv(file).with_columns(response=response).write_csv())
+    return file
+
+
+@pytest.mark.parametrize("earlier", ["waiting", "stored", "stored, and its file deleted"])
+def test_another_outcome_needs_its_own_name_or_leave_to_replace(job, two_outcomes, earlier):
+    labels = "SELECT dataset, roles->>'label' FROM datasets ORDER BY ALL"
+    add(job, two_outcomes, label="label")
+    if earlier != "waiting":
+        ingest(job)
+    if "deleted" in earlier:
+        (job.source / "m.csv").unlink()
+    with pytest.raises(InputError, match=r"another question.*--name.*--replace"):
+        add(job, two_outcomes, label="response")
+    add(job, two_outcomes, "m response", label="response")
+    ingest(job)
+    assert rows(job.home, labels) == [("m", "label"), ("m response", "response")]
+    inbox.remove(job.repository, "m response")
+    add(job, two_outcomes, label="response", replacing=True)
+    ingest(job)
+    assert rows(job.home, labels) == [("m", "response")]
+
+
+def test_a_corrected_label_is_the_same_question_and_another_sheet_is_not(job, tmp_path):
+    given = with_sheet(tmp_path, "m.csv", 1)
+    add(job, **given)
+    sheet = given["sheet"].read_text()
+    write(given["sheet"], sheet.replace("class_0", "class_1", 1))
+    add(job, **given)
+    write(given["sheet"], sheet.replace("class_0", "class_1", 5))
+    with pytest.raises(InputError, match=r"4 sample\(s\) in another class"):
+        add(job, **given)
+
+
+def test_replacing_another_file_keeps_it_among_the_removed(job, tmp_path):
+    write_dataset(job.source / "a.csv")
+    only_copy = (job.source / "a.csv").read_text()
+    write_dataset(tmp_path / "b.csv", seed=1)
+    add(job, tmp_path / "b.csv", "a", replacing=True)
+    assert (job.source / "a.csv").read_text() == (tmp_path / "b.csv").read_text()
+    assert [file.read_text() for file in job.repository.removed.glob("*/a.csv")] == [only_copy]
+
+
+@pytest.mark.parametrize("name", ["", "../a", "a/b", "/a", ".a", "a.csv", "a" * 300])
+def test_a_name_that_is_no_plain_file_name_is_refused(job, two_outcomes, name):
+    with pytest.raises(InputError, match="name"):
+        add(job, two_outcomes, name, label="label")
+    assert list(job.source.iterdir()) == []
 
 
 def test_a_copy_of_a_stored_dataset_is_not_added(job, tmp_path):

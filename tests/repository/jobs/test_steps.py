@@ -113,17 +113,6 @@ def test_a_dataset_removed_while_it_is_scored_leaves_nothing(tmp_path, problem):
     assert rows(tmp_path, "FROM store.pair_score") == rows(tmp_path, "FROM failures") == []
 
 
-def test_a_lost_matrix_is_named_and_reading_its_file_again_mends_it(tmp_path, problem):
-    request = quick_request(tmp_path)
-    ingest(request)
-    next(request.repository.arrays.iterdir()).unlink()
-    score(request)
-    assert "missing or damaged" in column(tmp_path, "SELECT cause FROM failures")[0]
-    write_dataset(request.source / "a.csv", shift=1)
-    assert score(request) == ["a"]
-    assert rows(tmp_path, "FROM failures") == []
-
-
 def test_reading_creates_no_repository(tmp_path):
     assert snapshot.known_datasets(tmp_path / "none", PAPER) == []
     assert snapshot.latest_model(tmp_path / "none", PAPER) is None

@@ -124,20 +124,6 @@ def test_a_backup_of_the_snapshot_arrays_and_inbox_restores_everything_elsewhere
     assert column(tmp_path / "restored", "SELECT repeats FROM scorings") == [2]
 
 
-def test_a_damaged_database_is_named_with_its_remedy(job):
-    job.repository.snapshot.unlink()
-    job.repository.snapshot.write_bytes(b"damaged" * 5000)
-    with pytest.raises(RepositoryError, match="fsrank sync"):
-        rows(job.home, "FROM datasets")
-    job.repository.prepare()
-    job.repository.live.write_bytes(b"damaged" * 5000)
-    with pytest.raises(RepositoryError, match=r"damaged, delete .*live\.duckdb"):
-        job.repository.prepare()
-    job.repository.live.unlink()
-    job.repository.prepare()
-    assert column(job.home, "SELECT dataset FROM datasets") == ["a"]
-
-
 def release_with(monkeypatch, *scripts):
     known = [*migrations.migrations(), *scripts]
     for module in (migrations, repository, snapshot):

@@ -1,6 +1,6 @@
 """Keep a small repository of this release's format. Run it once, when the format is released.
 
-PYTHONPATH=tests python tests/store/released/make.py
+PYTHONPATH=tests python tests/repository/store/released/make.py
 """
 
 import json
