@@ -19,6 +19,14 @@ def schema_version(session: Session) -> int:
     return latest["version"]
 
 
+def is_current(session: Session) -> bool:
+    return schema_version(session) == len(migrations())
+
+
+def upgrade(session: Session) -> None:
+    migrate(session, schema_version(session))
+
+
 def migrate(session: Session, version: int) -> None:
     """Apply the migrations after `version` and make the views anew, all or nothing."""
     connection = session.connection

@@ -39,7 +39,7 @@ def query(layout: Layout, sql_or_name: str) -> pl.DataFrame:
             f'"SELECT * FROM datasets", or one of: {", ".join(saved)}.'
         )
     text = saved[name].text if name in saved else sql_or_name
-    with published(layout, any_age=True) as session:
+    with published(layout) as session:
         connection = session.connection
         # Even a read-only connection could overwrite files, with COPY ... TO.
         connection.execute(

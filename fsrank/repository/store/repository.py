@@ -20,7 +20,7 @@ from filelock import BaseFileLock, FileLock
 from fsrank._runtime import durable
 from fsrank.errors import RepositoryError
 from fsrank.repository.store.layout import Layout
-from fsrank.repository.store.migrations import migrate, migrations, schema_version
+from fsrank.repository.store.migrations import is_current, migrate, schema_version, upgrade
 from fsrank.repository.store.session import Session, is_damage, open_database
 
 _log = logging.getLogger("fsrank")
@@ -40,8 +40,8 @@ class Repository(Layout):
             self.arrays.mkdir(parents=True, exist_ok=True)
         with self._committing():
             with open_database(self.live, read_only=True) as session:
-                version = schema_version(session)
-            if version < len(migrations()):
+                version, current = schema_version(session), is_current(session)
+            if not current:
                 self._upgrade(version)
                 self._publish()
 
@@ -182,7 +182,7 @@ class Repository(Layout):
         durable.copy(self.live, self.private / f"before-upgrade-from-{version}.duckdb")
         try:
             with open_database(self.live) as session:
-                migrate(session, version)
+                upgrade(session)
         except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as fault:
             raise RepositoryError(
                 f"The upgrade failed, so the earlier release still opens {self.home}: {fault}"

@@ -12,7 +12,7 @@ import polars as pl
 
 from fsrank.errors import RepositoryError
 from fsrank.repository.store.layout import Layout
-from fsrank.repository.store.migrations import migrations, schema_version
+from fsrank.repository.store.migrations import is_current, upgrade
 from fsrank.repository.store.session import Session, is_damage, open_database
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ Home = Path | str | None
 
 
 @contextmanager
-def published(layout: Layout, *, any_age: bool = False) -> Iterator[Session]:
+def published(layout: Layout) -> Iterator[Session]:
     """A read-only session on the snapshot as it is now. Later commits do not show in it."""
     layout.require()
     with _naming_damage(layout.snapshot), ExitStack() as stack:
@@ -31,13 +31,9 @@ def published(layout: Layout, *, any_age: bool = False) -> Iterator[Session]:
             session = stack.enter_context(open_database(layout.snapshot, read_only=True))
         except duckdb.IOException:
             # A notebook that was able to open the snapshot for writing has locked it.
-            copy = shutil.copy(layout.snapshot, stack.enter_context(TemporaryDirectory()))
-            session = stack.enter_context(open_database(Path(copy), read_only=True))
-        if schema_version(session) < len(migrations()) and not any_age:
-            raise RepositoryError(
-                f"The repository in {layout.home} is from an earlier release. "
-                "Run `fsrank sync` once to upgrade it."
-            )
+            session = stack.enter_context(_current_copy(layout.snapshot))
+        if not is_current(session):
+            session = stack.enter_context(_current_copy(layout.snapshot))
         yield session
 
 
@@ -68,6 +64,18 @@ def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame
     """One of the `metamodel_*` views, for the latest model version; empty if there is none."""
     with published(Layout.at(home)) as session:
         return session.frame("protocol_rows", view=view, protocol=protocol.name)
+
+
+@contextmanager
+def _current_copy(snapshot: Path) -> Iterator[Session]:
+    """An earlier release's repository reads as it will once a command that writes upgrades it."""
+    with TemporaryDirectory() as folder:
+        copy = Path(shutil.copyfile(snapshot, Path(folder, snapshot.name)))
+        with open_database(copy) as session:
+            if not is_current(session):
+                upgrade(session)
+        with open_database(copy, read_only=True) as session:
+            yield session
 
 
 @contextmanager

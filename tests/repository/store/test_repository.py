@@ -11,7 +11,7 @@ from repositories import column, ingest, quick_request, results, rows, score, wr
 
 from fsrank.errors import RepositoryError
 from fsrank.repository.jobs import backlog
-from fsrank.repository.store import migrations, repository, snapshot
+from fsrank.repository.store import migrations, snapshot
 from fsrank.repository.store.schema_page import schema_page
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and limits")
@@ -126,16 +126,16 @@ def test_a_backup_of_the_snapshot_arrays_and_inbox_restores_everything_elsewhere
 
 def release_with(monkeypatch, *scripts):
     known = [*migrations.migrations(), *scripts]
-    for module in (migrations, repository, snapshot):
-        monkeypatch.setattr(module, "migrations", lambda: known)
+    monkeypatch.setattr(migrations, "migrations", lambda: known)
 
 
 def test_an_upgrade_follows_a_backup_and_an_older_release_then_refuses_by_name(job, monkeypatch):
     with monkeypatch.context() as later:
         release_with(later, "ALTER TABLE store.dataset ADD COLUMN tissue VARCHAR DEFAULT 'liver'")
         later.setattr("fsrank.repository.store.session.release", lambda: "9.1")
-        with pytest.raises(RepositoryError, match="earlier release"):
-            snapshot.known_datasets(job.home, job.scoring)
+        before = job.repository.snapshot.read_bytes()
+        assert rows(job.home, "SELECT name, tissue FROM store.dataset") == [("a", "liver")]
+        assert job.repository.snapshot.read_bytes() == before
         job.repository.prepare()
         assert rows(job.home, "SELECT name, tissue FROM store.dataset") == [("a", "liver")]
 
