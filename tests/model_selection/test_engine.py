@@ -108,14 +108,15 @@ def test_the_command(cli, tmp_path):
     assert "standard, paper" in cli(*arguments[:3], "other", ok=False).stderr
 
 
-def test_a_processor_without_wide_vectors_gives_the_same_scores(tmp_path):
+def test_a_processor_without_wide_vectors_gives_the_same_scores(tmp_path, cache):
     X, y = labelled(40, 150, 3)
     np.savez(tmp_path / "data.npz", X=X, y=y)
     program = (
         "import fsrank, numpy as np; data = np.load('data.npz');"
         "np.save('curves', fsrank.evaluate(**data, protocol='paper', repeats=1).mean_curves)"
     )
-    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": "cache"}
+    kernels = str(cache.mkdir("narrow-kernels"))  # compiled again only when their source changes
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": kernels}
     subprocess.run(
         [sys.executable, "-c", program], env=os.environ | plain, cwd=tmp_path, check=True
     )
