@@ -23,6 +23,13 @@ def read(
     drop: str | Iterable[str] | None = None,
     kind: str | None = None,
     study: str | None = None,
+    covariates: str | Iterable[str] | None = None,
+    keep: str | Iterable[str] | None = None,
+    annotation: str | os.PathLike[str] | None = None,
+    layer: str | None = None,
+    normalise: bool | None = None,
+    no_normalise: bool = False,
+    cls: str | None = None,
 ) -> Dataset:
     """Read a matrix and its labels from a file in any supported format.
 
@@ -49,6 +56,20 @@ def read(
         The kind of data, which is otherwise detected.
     study : str, optional
         The study, which no recommendation for this dataset may learn from.
+    covariates : str or list, optional
+        Clinical columns that analyses allow for. They may be text, and may have gaps.
+    keep : str or list, optional
+        Columns such as `age` that are to be features, though they describe the samples.
+    annotation : str or path, optional
+        A table with the features' ids and their gene symbols, which go to `var["symbol"]`.
+    layer : str, optional
+        The layer of an AnnData, or the block of an export's columns, that holds the values.
+    normalise : bool, optional
+        False leaves the samples' depth or loading as it is.
+    no_normalise : bool, optional
+        True means the same as `normalise=False`.
+    cls : {"gsea", "genepattern"}, optional
+        Whose convention a CLS file follows, where the two differ.
 
     Returns
     -------
@@ -76,6 +97,12 @@ def read(
         drop=_names(drop),
         kind=kind,
         study=study,
+        covariates=_names(covariates),
+        keep=_names(keep),
+        annotation=None if annotation is None else Path(annotation).expanduser(),
+        layer=as_text(layer),
+        normalise=False if no_normalise else normalise,
+        cls=cls,
     )
     data = read_file(Path(path).expanduser(), options, need_labels=False)
     if data.source.candidates:

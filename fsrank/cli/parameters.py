@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fsrank.data.options import InputOptions, split_names
+from fsrank.data.options import LISTS, InputOptions, split_names
 
 File = Annotated[Path, typer.Argument(help="The matrix, in any supported format.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -29,10 +29,16 @@ Threads = Annotated[int | None, typer.Option(min=1, help="Threads to use; else a
 _INPUT_OPTIONS: dict[str, tuple[Any, str]] = {
     "label": (str, "The column, row or GEO key that holds the classes."),
     "sheet": (Path, "A sample sheet or CLS file."),
-    "subject": (str, "The column that says whose sample it is; no split separates a subject."),
-    "batch": (str, "The column that holds the batch or site."),
+    "subject": (str, "The column that says whose sample it is, or 'none' to look for none."),
+    "batch": (str, "The column that holds the batch or site, or 'none' to look for none."),
+    "covariates": (list[str], "Clinical columns to allow for, separated by commas."),
     "classes": (list[str], "The classes to compare, separated by commas."),
     "drop": (list[str], "Columns that are not features, separated by commas."),
+    "keep": (list[str], "Clinical columns to use as features, separated by commas."),
+    "annotation": (Path, "A table with the features' ids and their gene symbols."),
+    "layer": (str, "The layer of an AnnData, or the block of an export's columns, to read."),
+    "cls": (str, "Whose convention a CLS file follows where they differ: gsea or genepattern."),
+    "normalise": (bool, "Whether to even out the samples' depth or loading, where that fits."),
     "kind": (str, "counts, compositions, intensities or log; else it is detected."),
     "study": (str, "The study, which no recommendation for this dataset may learn from."),
 }
@@ -44,7 +50,7 @@ def with_input_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def spelled_out(**arguments: Any) -> None:
         given = {name: arguments.pop(name) for name in _INPUT_OPTIONS}
-        for name in ("classes", "drop"):
+        for name in LISTS:
             given[name] = tuple(item for text in given[name] or () for item in split_names(text))
         command(options=InputOptions(**given), **arguments)
 

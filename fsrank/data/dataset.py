@@ -19,6 +19,8 @@ class Roles:
     subject: str | None = None
     batch: str | None = None
     covariates: tuple[str, ...] = ()
+    cohort: str | None = None
+    """Which file each sample came from, where several were merged."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,15 @@ class AnnotatedMatrix:
     @cached_property
     def features(self) -> list[str]:
         return self.var.to_series().to_list()
+
+    @cached_property
+    def symbols(self) -> list[str | None] | None:
+        return self.var["symbol"].to_list() if "symbol" in self.var.columns[1:] else None
+
+    def named_features(self) -> pl.DataFrame:
+        """A `feature` column, and a `symbol` column if there are symbols."""
+        names = self.var.to_series().rename("feature").to_frame()
+        return names if self.symbols is None else names.with_columns(self.var["symbol"])
 
     @cached_property
     def subjects(self) -> Texts | None:

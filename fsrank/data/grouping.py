@@ -5,13 +5,15 @@ from collections import Counter
 
 import numpy as np
 
-from fsrank._runtime.arrays import Floats, Integers, Texts
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.dataset import AnnotatedMatrix
 
 _COLUMNS_GLIMPSED = 256
 
 
-def sample_groups(X: Floats, subjects: Texts | None) -> tuple[Integers, list[str]]:
+def sample_groups(data: AnnotatedMatrix) -> tuple[Integers, list[str]]:
     """Number the samples so that those of one subject, and identical ones, share a number."""
+    X, subjects = data.X, data.subjects
     groups = np.arange(len(X))
     first_of_subject: dict[object, int] = {}
     for row, subject in enumerate([] if subjects is None else subjects):

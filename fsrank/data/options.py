@@ -5,6 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+LISTS = ("classes", "drop", "covariates", "keep")
+PATHS = ("sheet", "annotation")
+
 
 @dataclass(frozen=True)
 class InputOptions:
@@ -21,6 +24,7 @@ class InputOptions:
     annotation: Path | None = None
     layer: str | None = None
     normalise: bool | None = None
+    cls: str | None = None
 
     @property
     def field_names(self) -> list[str]:
@@ -30,7 +34,7 @@ class InputOptions:
 
     def stated(self) -> dict[str, Any]:
         """The options that are set."""
-        return {key: value for key, value in asdict(self).items() if value}
+        return {key: value for key, value in asdict(self).items() if value or value is False}
 
 
 def is_none(name: str | None) -> bool:

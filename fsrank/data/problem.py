@@ -94,7 +94,7 @@ def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
         )
     labels, data = data.y, replace(data, X=np.ascontiguousarray(data.X, dtype=np.float64))
     check_values(data)
-    groups, notes = sample_groups(data.X, data.subjects)
+    groups, notes = sample_groups(data)
     left_out: dict[str, Mask] = {}
     reasons: list[str] = []
     if classes is None:

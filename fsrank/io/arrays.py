@@ -10,10 +10,10 @@ from fsrank._runtime.arrays import Floats, Texts
 from fsrank.data.dataset import Dataset
 from fsrank.data.options import InputOptions, split_names
 from fsrank.errors import InputError, listing
-from fsrank.io.assembly import assemble
+from fsrank.io.assembly import assemble, with_features_from_obs
 from fsrank.io.limits import check_shape
 from fsrank.io.tables import vocabulary
-from fsrank.io.tables.annotation import set_aside_annotation, set_aside_named
+from fsrank.io.tables.annotation import set_aside_annotation, set_aside_named, spelled_as_in
 from fsrank.io.tables.cells import as_text, distinct_names
 from fsrank.io.tables.labels import find_field
 from fsrank.io.tables.naming import best_names, name_rows
@@ -45,14 +45,14 @@ def as_dataset(
     options = X.options if isinstance(X, Dataset) else InputOptions()
     options = replace(options, kind=kind or options.kind, study=study or options.study)
     if isinstance(X, Dataset) and all(each is None for each in (*given.values(), covariates)):
-        return replace(X, options=options)
+        return with_features_from_obs(replace(X, options=options), known_features or [])
     roles = vars(X.roles) if isinstance(X, Dataset) else _saved_roles(X)
-    stated = {role: column for role, column in roles.items() if column}
+    stated = {role: column for role, column in roles.items() if column and role != "cohort"}
     stated |= {role: name for role, name in given.items() if isinstance(name, str)}
     if covariates is not None:
         stated["covariates"] = _names(covariates)
     table = _table(X, replace(options, **stated).field_names, all_features)
-    verbatim: set[Any] = {roles.get(role) for role in given} if isinstance(X, Dataset) else set()
+    verbatim = _text_roles(X) if isinstance(X, Dataset) else set()
     n_samples = len(table.values)
     for (role, values), what in zip(given.items(), ("y", "subjects", "batches"), strict=True):
         if values is not None and not isinstance(values, str):
@@ -65,14 +65,20 @@ def as_dataset(
         for column in table.columns.called(name):
             table.leave_out(column, "a covariate")
     options = replace(options, **stated)
+    if all_features and not isinstance(X, Dataset):
+        options = replace(options, label=options.label or "none")
     if isinstance(X, Dataset):
-        return _redesigned(X, table, options, verbatim)
-    known = known_features or []
+        data = _redesigned(X, table, options, verbatim)
+        return with_features_from_obs(data, known_features or [])
+    known = spelled_as_in(table, known_features or [])
     if all_features:
         set_aside_named(table, options)
     else:
         set_aside_annotation(table, options, known)
     data = assemble(table, options, "dataset", known, verbatim)
+    if data.censored is not None and (data.censored > 0).any():
+        # In memory, infinity comes of a division by zero, and is refused where it is used.
+        data = replace(data, X=data.marked(), censored=None)
     if data.y is not None:
         return data
     choices = (
@@ -86,15 +92,27 @@ def from_arrays(X: Any, y: Any, subjects: Any = None) -> Dataset:
     return as_dataset(X, y, subjects=subjects, all_features=True)
 
 
-def _redesigned(data: Dataset, table: Table, options: InputOptions, verbatim: set[Any]) -> Dataset:
+def _text_roles(data: Dataset) -> set[str]:
+    """The columns that were tidied when they got their roles."""
+    roles = data.roles
+    texts = [name for name in roles.covariates if not data.obs[name].dtype.is_numeric()]
+    return set(filter(None, [roles.label, roles.subject, roles.batch, roles.cohort, *texts]))
+
+
+def _redesigned(data: Dataset, table: Table, options: InputOptions, verbatim: set[str]) -> Dataset:
     """The dataset with other roles. What was said of the old label no longer holds."""
     is_same = options.label == data.roles.label
     options = options if is_same or data.y is None else replace(options, classes=())
     table.notes += data.notes if is_same else data.source.notes
     set_aside_named(table, options)
-    new, kept = assemble(table, options, data.name, verbatim=verbatim), table.columns.kept
+    new, kept = (
+        assemble(table, replace(options, keep=()), data.name, verbatim=verbatim),
+        table.columns.kept,
+    )
     return replace(
         new,
+        options=replace(new.options, keep=options.keep),
+        roles=replace(new.roles, cohort=data.roles.cohort),
         var=data.var.filter(kept),
         censored=None if data.censored is None else data.censored[:, kept],
         notes=tuple(dict.fromkeys(new.notes)),

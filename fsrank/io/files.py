@@ -14,7 +14,8 @@ from fsrank.io.limits import check_shape
 from fsrank.io.sheets.cls import attach_cls, is_cls
 from fsrank.io.sheets.joining import attach_sheet
 from fsrank.io.sidecar import read_sidecar
-from fsrank.io.tables.annotation import set_aside_annotation
+from fsrank.io.symbols import with_annotation
+from fsrank.io.tables.annotation import set_aside_annotation, spelled_as_in
 from fsrank.io.tables.orientation import settle_by_features, with_samples_in_rows
 from fsrank.io.tables.table import Table
 
@@ -36,10 +37,11 @@ def read_file(
     with reading(path):
         table = read_table(path, options)
     table.notes[:0] = notes
+    known = spelled_as_in(table, known)
     settle_by_features(table, known)
     if options.sheet:
         with reading(options.sheet):
-            (attach_cls if is_cls(options.sheet) else attach_sheet)(table, options.sheet)
+            (attach_cls if is_cls(options.sheet) else attach_sheet)(table, options.sheet, options)
     with reading(path):
         table = with_samples_in_rows(table, options)
         set_aside_annotation(table, options, known)
@@ -47,6 +49,9 @@ def read_file(
         data = assemble(table, options, dataset_name(path), known)
         if need_labels and data.y is None:
             raise InputError(data.source.label_help)
+    if options.annotation:
+        with reading(options.annotation):
+            return with_annotation(data, options.annotation)
     return data
 
 
@@ -65,5 +70,6 @@ def _check_matrix(table: Table) -> None:
         raise InputError(
             "There are no features: no rows or columns of numbers were found. Left out: "
             f"{listing(f'{line} ({why})' for line, why in left_out(table).items()) or 'nothing'}. "
-            "Give the matrix of measurements; a sample sheet goes with --sheet."
+            "Give the matrix of measurements; a sample sheet goes with --sheet, and --keep makes "
+            "a clinical column a feature."
         )

@@ -9,11 +9,10 @@ from typing import Any
 import tomli_w
 
 from fsrank._runtime import durable
-from fsrank.data.options import InputOptions, split_names
+from fsrank.data.options import LISTS, PATHS, InputOptions, split_names
 from fsrank.errors import InputError, listing
 
 _KEYS = [field.name for field in fields(InputOptions)]
-_LIST_KEYS = ("classes", "drop")
 _MOST_BYTES = 1 << 20
 
 
@@ -42,28 +41,35 @@ def _written_options(path: Path) -> InputOptions:
         raise InputError(
             f'{path.name} is not UTF-8 TOML: {error}. Write one line a key, as in label = "status".'
         ) from None
-    stated = {key.strip().lower(): value for key, value in written.items()}
+    stated = {
+        key.strip().lower().replace("-", "_").replace("normalize", "normalise"): value
+        for key, value in written.items()
+    }
+    for key in {"normalise", "no_normalise"} & set(stated):
+        if not isinstance(stated[key], bool):
+            raise InputError(f"In {path.name}, {key} must be true or false, without quotes.")
+    if "no_normalise" in stated:
+        stated["normalise"] = not stated.pop("no_normalise")
     if len(stated) < len(written):
         raise InputError(f"{path.name} gives a key twice: {listing(written)}. Keep one.")
     if unknown := [key for key in stated if key not in _KEYS]:
         raise InputError(
             f"{path.name} has the unknown key {listing(unknown)}. Keys: {', '.join(_KEYS)}."
         )
-    options: dict[str, Any] = {
-        key: _names(value, key, path) if key in _LIST_KEYS else _name(value, key, path) or None
-        for key, value in stated.items()
-    }
-    if options.get("sheet"):
-        options["sheet"] = path.parent / Path(options["sheet"]).expanduser()
+    options: dict[str, Any] = {"normalise": stated.pop("normalise", None)}
+    for key, value in stated.items():
+        options[key] = _names(value, key, path) if key in LISTS else _name(value, key, path) or None
+        if key in PATHS and options[key]:
+            options[key] = path.parent / Path(options[key]).expanduser()
     return InputOptions(**options)
 
 
 def write_sidecar(data_path: Path, options: InputOptions) -> None:
     """Write the options that are set. A sheet beside the file is named without its folder."""
     stated = options.stated()
-    if options.sheet:
-        beside = options.sheet.parent.resolve() == data_path.parent.resolve()
-        stated["sheet"] = options.sheet.name if beside else str(options.sheet.absolute())
+    for key in set(PATHS) & set(stated):
+        beside = stated[key].parent.resolve() == data_path.parent.resolve()
+        stated[key] = stated[key].name if beside else str(stated[key].absolute())
     with durable.replacing(sidecar_path(data_path)) as partial:
         partial.write_text(tomli_w.dumps(stated), encoding="utf-8")
 

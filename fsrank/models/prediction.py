@@ -136,7 +136,7 @@ def _validate(
     y, probabilities, groups = (
         y[rows],
         probabilities[rows],
-        sample_groups(data.X, data.subjects)[0][rows],
+        sample_groups(data)[0][rows],
     )
     result, present = estimate(y, groups, probabilities.argmax(axis=1)[None]), np.unique(y)
     return Validation(

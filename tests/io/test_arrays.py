@@ -34,7 +34,7 @@ def test_every_kind_of_matrix(given):
 
 
 def test_a_float_array_is_not_copied():
-    assert from_arrays(X, Y).X is X
+    assert np.shares_memory(from_arrays(X, Y).X, X)
 
 
 def test_pandas_objects_with_different_indexes_are_refused():

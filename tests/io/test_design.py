@@ -123,7 +123,7 @@ def test_a_sheet_is_never_joined_by_position(study, read):
 @pytest.mark.parametrize(
     "cls",
     [
-        "12 2 1\n# normal tumour\n" + "1 0 0 " * 4,
+        "12 2 1\n# tumour normal\n" + "0 1 1 " * 4,
         "12 2 1\n#tumour normal\n" + "1 2 2 " * 4,
         "12 2 1\n# normal tumour\n" + "tumour normal normal " * 4,
         "12 2 1\n# tumour normal\n" + "T N N " * 4,

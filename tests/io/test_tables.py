@@ -78,7 +78,7 @@ def test_genes_that_are_named_like_annotation_stay(read):
 
 def test_drop_takes_features_samples_and_candidates(study, read):
     rows = with_column(study.in_rows(), "age", [60, 30, 31] * 4)
-    assert any("age" in note and "--drop" in note for note in read(rows).notes)
+    assert any("age" in note and "--keep" in note for note in read(rows).notes)
     study.check(read(rows, drop="AGE"))
     assert read(study.in_columns(), drop=["P01", "MYC"]).X.shape == (11, 4)
     with pytest.raises(InputError, match=r"no 'EGRF' to drop.*EGFR"):

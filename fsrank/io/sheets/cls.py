@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from fsrank._runtime.arrays import Texts
-from fsrank.errors import InputError, listing
+from fsrank.data.options import InputOptions
+from fsrank.errors import InputError, listing, look_up
 from fsrank.io.limits import check_shape
 from fsrank.io.tables import vocabulary
 from fsrank.io.tables.orientation import likely_samples
@@ -22,9 +23,9 @@ def is_cls(path: Path) -> bool:
         return bool(re.match(rb"\W*\d+[ \t]+\d+[ \t]+1\s+#", file.read(200)))
 
 
-def attach_cls(table: Table, path: Path) -> None:
+def attach_cls(table: Table, path: Path, options: InputOptions) -> None:
     """Label the side of the table that is as long as the file."""
-    labels = _read_cls(path)
+    labels = _read_cls(path, options.cls)
     axes = [table.samples] if table.samples else [table.rows, table.columns]
     annotation = (vocabulary.FEATURE_ANNOTATION, vocabulary.FEATURE_ID, vocabulary.SUMMARY)
     entries = {
@@ -44,8 +45,7 @@ def attach_cls(table: Table, path: Path) -> None:
     table.label = "class"
 
 
-def _read_cls(path: Path) -> Texts:
-    """Codes from 0 index the names on line 2. Any others take them in order of first appearance."""
+def _read_cls(path: Path, convention: str | None) -> Texts:
     lines = [line for line in islice(text.lines(path), 100_000) if line.strip(" \t\n,;")]
     start = next(
         (at for at, line in enumerate(lines) if re.match(r"\s*\d+\W+\d+\W+1\W*$", line)), -1
@@ -67,24 +67,34 @@ def _read_cls(path: Path) -> Texts:
             f"The first line says {n_classes} classes, but the second names {listing(names)}. "
             "A name may not hold a space."
         )
-    return np.array(_named(codes, names) if names else codes, dtype=object)
+    return np.array(_named(codes, names, convention) if names else codes, dtype=object)
 
 
 def _items(line: str) -> list[str]:
     return re.findall(r'[^\s,;"]+', line)
 
 
-def _named(codes: list[str], names: list[str]) -> list[str]:
+def _named(codes: list[str], names: list[str], convention: str | None) -> list[str]:
+    """GenePattern takes a code as the place of a name; GSEA goes by order of first appearance."""
     found = list(dict.fromkeys(codes))
     if {code.casefold() for code in found} <= {name.casefold() for name in names}:
         return codes
-    for first in (0, 1):
-        by_number = {str(number): name for number, name in enumerate(names, first)}
-        if by_number.keys() >= set(found):
-            return [by_number[code] for code in codes]
-    if len(found) != len(names):
+    numberings = ({str(at): name for at, name in enumerate(names, first)} for first in (0, 1))
+    by_number = next((each for each in numberings if each.keys() >= set(found)), None)
+    by_appearance = dict(zip(found, names, strict=True)) if len(found) == len(names) else None
+    readings = {"genepattern": by_number, "gsea": by_appearance}
+    chosen = look_up(readings, convention, "CLS convention") if convention else None
+    if by_number and by_appearance and by_number != by_appearance and not chosen:
+        first = next(code for code in found if by_number[code] != by_appearance[code])
+        raise InputError(
+            f"It can be read in two ways. GSEA goes by order of first appearance, so "
+            f"code {first} is {by_appearance[first]!r}; GenePattern goes by the code, so it is "
+            f"{by_number[first]!r}. Say which with --cls gsea or --cls genepattern, or write the "
+            "names in place of the codes."
+        )
+    reading = chosen or by_number or by_appearance
+    if reading is None:
         raise InputError(
             f"The labels ({listing(found)}) do not match the classes ({listing(names)})."
         )
-    by_appearance = dict(zip(found, names, strict=True))
-    return [by_appearance[code] for code in codes]
+    return [reading[code] for code in codes]

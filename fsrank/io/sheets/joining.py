@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from fsrank._runtime.arrays import Integers, Texts
+from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.limits import MOST_SAMPLES
 from fsrank.io.sheets.sheet_files import Rows, sheet_tables
@@ -18,10 +19,10 @@ from fsrank.io.tables.naming import is_row_numbers
 from fsrank.io.tables.table import Axis, Table
 from fsrank.io.tables.vocabulary import is_named
 
-_FILE_ENDINGS = re.compile(r"(\.(sorted|bam|sam|cel|raw|mzml|fastq|fq|gz))+$")
+_FILE_ENDINGS = re.compile(r"(\.(sorted|bam|sam|cel|raw|mzml|mzxml|wiff|dia|d|fastq|fq|gz))+$")
 
 
-def attach_sheet(table: Table, path: Path) -> None:
+def attach_sheet(table: Table, path: Path, options: InputOptions) -> None:
     """Add a sheet's columns to the side of the table whose names it has: the samples."""
     axes = [table.samples] if table.samples else [table.columns, table.rows]
     samples, lines, id_line, places = _best_match(sheet_tables(path), axes)

@@ -10,10 +10,12 @@ from difflib import get_close_matches
 import numpy as np
 
 from fsrank._runtime.numerics import is_whole
+from fsrank.data.matching import match_features
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.cells import distinct_names
+from fsrank.io.tables.descriptors import descriptors
 from fsrank.io.tables.labels import find_field
 from fsrank.io.tables.table import Axis, Table
 
@@ -42,11 +44,22 @@ def set_aside_annotation(table: Table, options: InputOptions, known: Sequence[st
     for name in options.drop:
         _drop(table, name)
     before = {axis: set(axis.left_out) for axis in (table.rows, table.columns)}
-    _set_aside_by_name(table, set(known))
+    asked = {table.columns.name(at) for name in options.keep for at in table.columns.called(name)}
+    samples = {row for name in options.keep for row in table.rows.called(name)}
+    protected = {*known, *asked}
+    _set_aside_by_name(table, protected, samples)
     found = [axis.name(at) for axis in before for at in axis.left_out if at not in before[axis]]
     roles = (names.LABEL, names.SUBJECT, names.BATCH)
     if found := [name for name in found if not names.is_named(name, *roles)]:
         table.notes.append(f"Kept out of the matrix, as not measurements: {listing(found)}.")
+    if described := [at for at in descriptors(table) if table.columns.name(at) not in protected]:
+        for column in described:
+            table.set_aside(column, "describes the samples")
+        table.notes.append(
+            f"These describe the samples, so they are not features: "
+            f"{listing(map(table.columns.name, described), 20)}. --covariates allows for them, "
+            "and --keep makes them features."
+        )
     if lacking := [table.rows.name(row) for row in _kept(table.rows, table.not_in_sheet)]:
         table.notes.append(f"The sheet lacks {len(lacking)} sample(s): {listing(lacking, 20)}.")
 
@@ -58,11 +71,12 @@ def set_aside_named(table: Table, options: InputOptions) -> None:
                 table.set_aside(column, "named in the options")
 
 
-def _set_aside_by_name(table: Table, known: set[str]) -> None:
+def _set_aside_by_name(table: Table, known: set[str], samples: set[int]) -> None:
     columns = table.columns
     for pattern, reason in _OF_FEATURES.items():
         for row in _kept(table.rows, table.rows.named(pattern)):
-            table.T.set_aside(row, reason)
+            if row not in samples:
+                table.T.set_aside(row, reason)
     for column in _kept(columns, columns.named(names.SUMMARY)):
         if columns.name(column) not in known:
             table.leave_out(column, "a summary")
@@ -124,6 +138,23 @@ def _drop(table: Table, name: str) -> None:
         choices = [*table.rows.fields, *(table.columns.names or ())]
         close = get_close_matches(name, choices[:50_000]) or choices
         raise InputError(f"There is no {name!r} to drop. Some that there are: {listing(close)}.")
+
+
+def spelled_as_in(table: Table, known: Sequence[str]) -> list[str]:
+    """The known features, each as the side of the table that has more of them spells it."""
+    best = list(known)
+    if not best or any(
+        set(axis.names or ()).issuperset(best) for axis in (table.rows, table.columns)
+    ):
+        return best
+    most = 0
+    for axis in (table.columns, table.rows):
+        available = distinct_names(axis.names or [])
+        places = match_features(known, available)
+        if (n_found := int((places >= 0).sum())) > most:
+            pairs = zip(known, places.tolist(), strict=True)
+            best, most = [name if at < 0 else available[at] for name, at in pairs], n_found
+    return best
 
 
 def kept_features(table: Table, known: Sequence[str]) -> list[str]:

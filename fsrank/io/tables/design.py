@@ -5,17 +5,24 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fsrank._runtime.arrays import Texts
+from fsrank._runtime.arrays import Mask, Texts
 from fsrank._runtime.numerics import is_whole
 from fsrank.data.dataset import Roles, free_name
 from fsrank.data.options import InputOptions, is_none
-from fsrank.errors import listing
+from fsrank.errors import InputError, listing
 from fsrank.io.tables import labels, screening
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.labels import Fields, tidied
-from fsrank.io.tables.subjects import batch_fields, find_batches, find_subjects, suffix_note
+from fsrank.io.tables.subjects import (
+    batch_fields,
+    find_batches,
+    find_subjects,
+    suffix_note,
+    tcga_patients,
+)
 from fsrank.io.tables.table import Table
 
+TECHNICAL = "technical sample"
 _EDGE_COLUMNS = 20
 
 
@@ -40,39 +47,90 @@ def study_design(
         for name, texts in table.rows.fields.items()
         if name not in dropped
     }
-    design, y = Design(classes=options.classes), None
-    label = None if is_none(options.label) else _find_label(design, table, fields, options)
+    design = Design(classes=options.classes)
+    covariates = [labels.named_field(fields, name, "--covariates") for name in options.covariates]
+    is_real = np.equal(fields.pop(TECHNICAL, np.full(len(samples), None)), None)  # type: ignore[call-overload]
+    label = y = None
+    if not is_none(options.label):
+        real = {name: np.where(is_real, texts, None) for name, texts in fields.items()}  # type: ignore[call-overload]
+        label = _find_label(design, table, real, options)
     if label is None:
         design.label_help = labels.label_help(fields, list(design.candidates), samples)
         if not design.candidates and table.values.size:
             design.label_help += _label_hint(table)
+    elif label in covariates:
+        raise InputError(f"{label!r} is the label, so it cannot be a covariate too.")
     else:
-        y, merged = (
-            (fields[label], []) if label in verbatim else tidied(fields[label], options.classes)
-        )
+        y = fields[label] if label in verbatim else _tidied_labels(fields[label], options, table)
         labels.check_labels(y, label)
-        design.columns[label], design.classes = y, labels.chosen_classes(y, options.classes)
-        if merged:
-            table.notes.append(
-                f"Merged labels that differ only in case or spaces: {listing(merged)}."
-            )
+        design.classes = labels.chosen_classes(y, options.classes)
+        y = design.columns[label] = _without_technical(y, is_real, design.classes, table)
+    subject = _stated(fields, options.subject or table.subject, "subject", label, table)
+    batch = _stated(fields, options.batch or table.batch, "batch", label, table)
     others = {name: texts for name, texts in fields.items() if name != label}
-    subject = find_subjects(fields if options.subject else others, options.subject, table.notes)
-    batch = find_batches(fields if options.batch else others, options.batch, table.notes)
-    for name in filter(None, (subject, batch)):
-        design.columns.setdefault(
-            name, fields[name] if name in verbatim else tidied(fields[name])[0]
+    free = {name: others[name] for name in others if name not in (subject, batch, *covariates)}
+    if subject is None and not is_none(options.subject):
+        subject = find_subjects(
+            {
+                name: free[name]
+                for name in free
+                if name != table.rows.title or names.is_named(name, names.SUBJECT)
+            },
+            y,
+            table.notes,
         )
+    if batch is None and not is_none(options.batch):
+        batch = find_batches({name: free[name] for name in free if name != subject}, y, table.notes)
+    for name in filter(None, (subject, batch)):
+        design.columns[name] = fields[name] if name in verbatim else tidied(fields[name])[0]
     if subject is not None:
         table.notes += filter(None, [suffix_note(design.columns[subject], f"{subject!r} ids")])
     elif not is_none(options.subject) and (ids := _subjects_in_names(table, others, y)) is not None:
         subject = free_name("subject", list(table.rows.fields))
         design.columns[subject] = ids
-    covariates = (labels.named_field(fields, name, "--covariates") for name in options.covariates)
     design.roles = Roles(label, subject, batch, tuple(dict.fromkeys(covariates)))
     if y is not None:
         table.notes += _screen(design, y, others, table)
     return design
+
+
+def _stated(
+    fields: Fields, name: str | None, role: str, label: str | None, table: Table
+) -> str | None:
+    """The subject's or the batch's field, as the user or the format names it."""
+    if not name or is_none(name) or (name in (table.subject, table.batch) and name not in fields):
+        return None
+    field = labels.named_field(fields, name, f"--{role}")
+    if field == label:
+        table.notes.append(f"{field!r} is the label, so it is not taken as the {role}.")
+        return None
+    if role == "subject" and not tidied(fields[field])[0].any():
+        if name == table.subject:
+            return None
+        raise InputError(f"The subject column {field!r} is empty. Fill it in, or name another.")
+    return field
+
+
+def _tidied_labels(texts: Texts, options: InputOptions, table: Table) -> Texts:
+    y, merged = tidied(texts, options.classes)
+    if merged:
+        table.notes.append(f"Merged labels that differ only in case or spaces: {listing(merged)}.")
+    pairs = zip(texts.tolist(), y.tolist(), strict=True)
+    if words := {text: None for text, label in pairs if text and not label and len(text) > 4}:
+        table.notes.append(
+            f"Took {listing(map(repr, words))} as no label; --classes can ask for it."
+        )
+    return y
+
+
+def _without_technical(y: Texts, is_real: Mask, classes: tuple[str, ...], table: Table) -> Texts:
+    unasked = ~is_real & np.array([label not in (None, *classes) for label in y], dtype=bool)
+    if unasked.any():
+        table.notes.append(
+            f"The file marks {unasked.sum()} sample(s) as blanks, pools or calibrators, so they "
+            f"have no class unless --classes names it: {labels.class_counts(y[unasked])}."
+        )
+    return np.where(unasked, None, y)  # type: ignore[call-overload]
 
 
 def _find_label(design: Design, table: Table, fields: Fields, options: InputOptions) -> str | None:
@@ -113,6 +171,9 @@ def _label_hint(table: Table) -> str:
 def _subjects_in_names(table: Table, fields: Fields, y: Texts | None) -> Texts | None:
     """With no subject column, samples of one name are one subject. Suffixes are noted."""
     written = np.array(table.rows.kept_names("sample_"), dtype=object)
+    if (patients := tcga_patients(written.tolist())) is not None:
+        table.notes.append("Took the patient in each TCGA barcode as the subject.")
+        return patients
     columns = {
         f"{name!r} ids": fields[name] for name in fields if names.is_named(name, names.SUBJECT)
     }
@@ -134,9 +195,10 @@ def _screen(design: Design, y: Texts, fields: Fields, table: Table) -> list[str]
     screened = {
         name: texts
         for name, texts in fields.items()
-        if name not in (design.roles.subject, table.rows.title) and not names.names_an_id(name)
+        if name not in (design.roles.subject, *design.roles.covariates, table.rows.title)
+        and not names.names_an_id(name)
     }
-    batches = dict.fromkeys(filter(None, [design.roles.batch, *batch_fields(fields)]))
+    batches = dict.fromkeys(filter(None, [design.roles.batch, *batch_fields(fields, y)]))
     notes = [
         screening.tracking_note(screened, y),
         *(
@@ -150,21 +212,8 @@ def _screen(design: Design, y: Texts, fields: Fields, table: Table) -> list[str]
 
 
 def _doubtful_features(table: Table, y: Texts) -> list[str]:
-    """Notes on features that may be clinical columns, or the classes over again as codes."""
-    columns, kept = table.columns, np.flatnonzero(table.columns.kept)
-    clinical = {
-        columns.name(column): table.texts(column)[table.rows.kept]
-        for column in [*columns.named(names.CLINICAL), *columns.underscored][:_EDGE_COLUMNS]
-        if columns.kept[column]
-    }
-    notes = []
-    if clinical:
-        tracking = [name for name, texts in clinical.items() if screening.link(texts, y)]
-        notes.append(
-            f"These look clinical, but are used as features: {listing(clinical)}"
-            + (f" (tracking the classes: {listing(tracking)})" if tracking else "")
-            + ". Leave them out with --drop."
-        )
+    """Notes on features that may be the classes over again, as codes."""
+    columns, kept, notes = table.columns, np.flatnonzero(table.columns.kept), []
     labelled = np.flatnonzero(table.rows.kept)[[label is not None for label in y]]
     classes = [label for label in y if label is not None]
     n_classes = len(set(classes))

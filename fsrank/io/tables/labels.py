@@ -12,7 +12,7 @@ from fsrank._runtime.arrays import Texts
 from fsrank.errors import InputError, listing
 from fsrank.io.limits import MOST_CLASSES, MOST_SAMPLES, check_classes
 from fsrank.io.tables import vocabulary as names
-from fsrank.io.tables.vocabulary import NO_LABEL, NUMBER, is_named, name_key
+from fsrank.io.tables.vocabulary import NUMBER, PLACEHOLDER, is_named, name_key
 
 Fields = Mapping[str, Texts]
 _MOST_CODES = 10
@@ -46,7 +46,7 @@ def tidied(texts: Texts, classes: Iterable[str] = ()) -> tuple[Texts, list[str]]
     groups: dict[str, list[str]] = {}
     for text, _ in Counter(text for text in texts.tolist() if text).most_common():
         key = _spelling_key(text)
-        if text.lower() not in NO_LABEL or key in chosen_keys:
+        if not PLACEHOLDER.fullmatch(text.lower()) or key in chosen_keys:
             groups.setdefault(text if chosen_keys[key] > 1 else key, []).append(text)
     spelling = {text: _plain(group[0]) for group in groups.values() for text in group}
     merged = [" = ".join(group) for group in groups.values() if len(set(map(_plain, group))) > 1]
@@ -100,7 +100,10 @@ def label_candidates(fields: Fields) -> list[str]:
     """The fields that could hold the classes, less those that repeat an earlier one."""
     other_roles = (names.SUBJECT, names.BATCH_FIELD, names.FEATURE_ID)
     by_grouping: dict[tuple[int, ...], str] = {}
-    for field in sorted(fields, key=lambda field: not is_named(field, names.CLASS)):
+    for field in sorted(
+        fields,
+        key=lambda name: (not is_named(name, names.CLASS), is_named(name, names.MAYBE_BATCH)),
+    ):
         labels = fields[field]
         is_called_so = is_named(field, names.CLASS) and tidied(labels)[0].any()
         if is_called_so or (not is_named(field, *other_roles) and could_be_classes(labels)):
@@ -108,6 +111,9 @@ def label_candidates(fields: Fields) -> list[str]:
             grouping = tuple(numbers.setdefault(label, len(numbers)) for label in tidied(labels)[0])
             by_grouping.setdefault(grouping, field)
     found = list(by_grouping.values())
+    # A `cohort` may be the classes or a batch: beside a `diagnosis`, it is the batch.
+    if any(is_named(field, names.LABEL) for field in found):
+        found = [field for field in found if not is_named(field, names.MAYBE_BATCH)]
     # Ids that repeat are a last resort: a column called "sample" may hold tumour and normal.
     return [field for field in found if not names.names_an_id(field)] or found
 

@@ -13,16 +13,39 @@ NUMBER = re.compile(
     r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+|\d{1,3}((,\d{3}){1,6}(\.\d*)?|(\.\d{3}){1,6}(,\d*)?))"
     r"([eE][-+]?\d+)?"
 )
-NO_LABEL = frozenset({"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "<na>", "--", "."})
-NO_VALUE = NO_LABEL | {"-", "none", "missing", "filtered", "#div/0!", "#num!", "#value!", "#null!"}
+# This matches a whole cell in lower case, as TCGA, GEO and the SRA write that there is no value.
+PLACEHOLDER = re.compile(
+    r"|na|n/a|n\.a\.?|nan|null|\?+|#n/a|<na>|'?---?|\.|#(ref!|value!|name\?|div/0!)"
+    r"|[\[(<]?(not[ _]?(available|applicable|reported|evaluated|collected|provided|specified|known"
+    r"|recorded|determined|assessed|done|tested|performed|given|stated|allowed to collect)"
+    r"|unknown|unk|unspecified|unavailable|unlabell?ed|missing(: .*| data| value)?|no[ _]data"
+    r"|restricted access)[\])>]?|\[(discrepancy|pending|completed)\]"
+)
 
 CLASS = re.compile(r"(class|label|target)(es|s)?|classlabels?|y|gnd")
 LABEL = re.compile(
     rf"{CLASS.pattern}|(sample)?(groups?|type|class)|conditions?|status|diagnosis|dx|phenotype"
     r"|outcome|response|treatment|disease(state|status)?|subtype|category|casecontrol"
 )
+_PERSON = "(subject|subj|patient|individual|donor|participant)"
 SUBJECT = re.compile(
-    rf"(subject|subj|patient|individual|donor|participant){_ID}?|(animal|mouse){_ID}"
+    rf"{_PERSON}{_ID}?|[a-z]*({_PERSON}|animal|mouse)(ids?|barcode|uuid)(ch1)?|(animal|mouse){_ID}"
+    r"|usubjid|ptid|casesubmitterid"
+)
+# Names that are a subject, or a batch, only if the values look like it.
+MAYBE_SUBJECT = re.compile(
+    r"(mouse|animal|rat|pig|monkey|macaque|person|volunteer|host|infant|child|mother|pat|pt)"
+    rf"{_ID}?(ch1)?|origident|pid|rid|eid|mrn|recordid|biosample|specimen|{_PERSON}{_ID}?ch1"
+)
+MAYBE_BATCH = re.compile(
+    r"(seq|sequencing|ms|lcms|pcr|library|assay)?(cohort|study|dataset|run|lane|flowcell|experiment"
+    rf"|platform|instrument|chip|slide|sentrix|plex|lab|institution|operator){_ID}?(ch1)?"
+    r"|(scan|run|seq|sequencing|processing|extraction|hybridi[sz]ation|acquisition|analysis|assay)"
+    r"(date|day)(ch1)?|tmt(set|plex)|tissuesourcesite|[a-z]*(center|centre)(name)?|batch[a-z]+"
+)
+OUTCOME_WORD = re.compile(
+    r"cases?|(healthy|normal)?(controls?|ctr?l)|healthy(donors?)?|hc|normal|tumou?r|cancer|patients?"
+    r"|diseased?|sick|(un|non)?(affected|treated|infected|responders?)|placebo|wt|wildtype|ko"
 )
 BATCH = re.compile(
     rf"(collection|study|clinical|recruitment)?(batch|site|center|centre|plate){_ID}?"
@@ -70,6 +93,10 @@ LIKE_A_SAMPLE = re.compile(
     r"[ _.-]?\d",
     re.IGNORECASE,
 )
+# Anywhere in a name. Tumours are of types 01 to 09, and normal tissue of 10 to 19.
+TCGA_BARCODE = re.compile(
+    r"TCGA[-._](?P<site>[A-Z\d]{2})[-._](?P<patient>[A-Z\d]{4})([-._](?P<type>[01]\d))?", re.I
+)
 
 
 def name_key(name: str) -> str:
@@ -83,4 +110,4 @@ def is_named(name: str, *patterns: re.Pattern[str]) -> bool:
 
 
 def names_an_id(name: str) -> bool:
-    return is_named(name, ROW_NUMBER, ANY_ID, SAMPLE_ID, FEATURE_ID, SUBJECT)
+    return is_named(name, ROW_NUMBER, ANY_ID, SAMPLE_ID, FEATURE_ID, SUBJECT, MAYBE_SUBJECT)

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 # The keys of a sidecar, which are public and so keep their names.
 OPTIONS = (
     *("label", "sheet", "subject", "batch", "classes", "drop", "kind", "study"),
-    *("covariates", "keep", "annotation", "layer", "normalise"),
+    *("covariates", "keep", "annotation", "layer", "normalise", "cls"),
 )
-ROLES = ("label", "subject", "batch", "covariates")
+ROLES = ("label", "subject", "batch", "covariates", "cohort")
 
 
 def protocol_keys(protocol: Protocol) -> dict[str, Any]:
