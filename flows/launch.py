@@ -1,7 +1,7 @@
 """Run the flows once, in a child process, so that a file that kills it stops nothing else."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from fsrank.flows import processes
@@ -83,7 +83,14 @@ def _ran_to_its_end(server: Server, request: Request, listen: Listener) -> bool:
 
 
 def _run_flows(request: Request) -> None:
+    from prefect.exceptions import FailedRun
+
     from fsrank.flows.sync import sync
 
-    with _our_turn(request.repository, "work", processes.report), explaining_outages():
+    # A run in which a file failed is shown as failed, but has done all that it could.
+    with (
+        _our_turn(request.repository, "work", processes.report),
+        explaining_outages(),
+        suppress(FailedRun),
+    ):
         sync(request)

@@ -14,13 +14,13 @@ from uuid import UUID
 import httpx
 from prefect.client.orchestration import SyncPrefectClient, get_client
 from prefect.client.schemas.objects import FlowRun
-from prefect.exceptions import ObjectNotFound
+from prefect.exceptions import FailedRun, ObjectNotFound
 from prefect.flow_engine import run_flow
 from prefect.states import Cancelled, Pending
 
 from fsrank.errors import FsrankError
-from fsrank.flows import history, launch, processes
-from fsrank.flows.deployments import register
+from fsrank.flows import artifacts, history, launch, processes
+from fsrank.flows.deployments import is_paused, register, unschedule
 from fsrank.flows.messages import Listener
 from fsrank.flows.server import Server, explaining_outages
 from fsrank.flows.sync import sync
@@ -32,15 +32,17 @@ _POLL_SECONDS = 2
 
 def run_on_schedule(server: Server, request: Request, interval: float, listen: Listener) -> None:
     """Run until interrupted."""
-    deployment = register(request, interval, shared_server=server.process is None)
     with get_client(sync_client=True) as client:
+        deployment = register(client, request, interval, shared_server=server.process is None)
+        if is_paused(client, deployment):
+            listen("The schedule is paused. Resume it in the UI, under Deployments.")
         runner = _Runner(client, server, deployment, request, listen)
         try:
             runner.run_forever()
         finally:
             if server.process is None:  # it lives on, and would pile up late runs
                 with suppress(httpx.HTTPError):
-                    client.pause_deployment(deployment)
+                    unschedule(client, deployment)
                     history.close_dead_runs(client, deployment)
 
 
@@ -87,9 +89,10 @@ class _Runner:
                 self.client.delete_flow_run(run.id)
 
     def _has_work(self) -> bool:
-        repository = self.request.repository
-        with backlog.turn(repository, wait=False) as ours:
-            return ours and backlog.has_work(self.request)
+        if is_paused(self.client, self.deployment):
+            return False
+        with backlog.turn(self.request.repository, wait=False) as ours:
+            return ours and (backlog.has_work(self.request) or artifacts.are_stale(self.request))
 
     def _carry_out(self, run: FlowRun) -> bool:
         repository = self.request.repository
@@ -121,5 +124,5 @@ class _Runner:
 
 
 def _run_in_child(run_id: UUID) -> None:
-    with explaining_outages(), get_client(sync_client=True) as client:
+    with explaining_outages(), get_client(sync_client=True) as client, suppress(FailedRun):
         run_flow(sync, flow_run=client.read_flow_run(run_id))

@@ -11,8 +11,9 @@ from typing import Any
 from prefect import Task, get_run_logger, task
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from prefect.cache_policies import NO_CACHE
-from prefect.states import State
+from prefect.states import Failed, State
 
+from fsrank.errors import InputError, listing
 from fsrank.flows import processes
 from fsrank.flows.cluster import connected
 from fsrank.flows.messages import Advance
@@ -20,6 +21,9 @@ from fsrank.repository.jobs import attempts
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.jobs.steps import Compute, Step
 from fsrank.repository.store.failures import Work
+
+Causes = dict[Work, str]
+"""Why each piece of work failed."""
 
 _RETRY_DELAYS = [1.0, 4.0]
 _SECONDS_BETWEEN_UPDATES = 3
@@ -31,22 +35,23 @@ def tell(message: str, level: int = logging.INFO) -> None:
     processes.report(message)
 
 
-def run_here(step: Step, request: Request, works: list[Work]) -> None:
+def run_here(step: Step, request: Request, works: list[Work]) -> Causes:
     """One dataset at a time, since each uses every core."""
-    meter = _Meter(works)
+    meter, causes = _Meter(works), Causes()
 
     def compute(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         return function(*arguments, **options, threads=request.threads, progress=meter.within)
 
     for work in works:
         state = _task(step, request, work, compute, watched=True)(return_state=True)
-        _settle(request, work, state)
+        causes |= _settle(request, work, state)
         meter.advance()
+    return causes
 
 
-def run_on_cluster(step: Step, request: Request, works: list[Work]) -> None:
+def run_on_cluster(step: Step, request: Request, works: list[Work]) -> Causes:
     """The tasks stay here, to load and commit. Only their computations travel."""
-    meter, waiting = _Meter(works), works[::-1]
+    meter, waiting, causes = _Meter(works), works[::-1], Causes()
     running: dict[Future[State[Any]], Work] = {}
     with connected(str(request.dask), tell) as cluster:
         while waiting or running:
@@ -55,13 +60,14 @@ def run_on_cluster(step: Step, request: Request, works: list[Work]) -> None:
                 submitted = _task(step, request, work, cluster.compute, watched=False).submit()
                 running[submitted.wrapped_future] = work  # type: ignore[attr-defined]
             for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
-                _settle(request, running.pop(future), future.result())
+                causes |= _settle(request, running.pop(future), future.result())
                 meter.advance()
+    return causes
 
 
 def _task(
     step: Step, request: Request, work: Work, compute: Compute, watched: bool
-) -> Task[[], None]:
+) -> Task[[], Any]:
     """`watched` work is blamed if this process dies."""
 
     @task(
@@ -73,18 +79,30 @@ def _task(
         cache_policy=NO_CACHE,
         persist_result=False,
     )
-    def run() -> None:
-        with attempts.in_flight(request.repository, work) if watched else nullcontext():
-            outcome = step(request, work, compute)
+    def run() -> State[Any] | None:
+        try:
+            with attempts.in_flight(request.repository, work) if watched else nullcontext():
+                outcome = step(request, work, compute)
+        except InputError as error:  # raising it would bury the cause in a traceback
+            return Failed(message=str(error), data=error)
         tell(f"{work.title}: {outcome}")
+        return None
 
     return run
 
 
-def _settle(request: Request, work: Work, state: State[Any]) -> None:
-    if not state.is_completed():
-        cause = attempts.record_error(request.repository, work, _error(state))
-        tell(f"{work.title} failed: {cause}", logging.ERROR)
+def ending(causes: Causes) -> State[Any] | None:
+    """What a flow returns, so that a run in which anything failed is shown as failed."""
+    titles = listing(work.title for work in causes)
+    return Failed(message=f"Failed: {titles}. The log says why.") if causes else None
+
+
+def _settle(request: Request, work: Work, state: State[Any]) -> Causes:
+    if state.is_completed():
+        return {}
+    cause = attempts.record_error(request.repository, work, _error(state))
+    tell(f"{work.title} failed: {cause}", logging.ERROR)
+    return {work: cause}
 
 
 def _error(state: State[Any]) -> Any:

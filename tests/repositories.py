@@ -75,6 +75,7 @@ def ingest(request):
 
 def score(request):
     ingest(request)
+    run(steps.renew, request, backlog.to_renew(request))
     run(steps.characterise, request, backlog.to_characterise(request))
     return run(steps.score, request, backlog.to_score(request))
 
@@ -141,4 +142,5 @@ def eventually(condition, seconds=120):
 def environment_with(folder, code):
     """An environment in which every Python process first runs `code`."""
     write(folder / "sitecustomize.py", code)
-    return os.environ | {"PYTHONPATH": str(folder)}
+    paths = filter(None, [str(folder), os.getenv("PYTHONPATH")])
+    return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}

@@ -1,5 +1,6 @@
 """What the commands that run the flows share."""
 
+import logging
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -37,6 +38,8 @@ def narration(*, quiet: bool = False) -> Iterator[Listener]:
         if message.done == message.total:
             stack.close()
 
+    # Importing Prefect silences warnings, such as that a damaged file was rebuilt.
+    logging.getLogger("fsrank").addHandler(logging.StreamHandler())
     with ExitStack() as stack:
         yield listen
 
@@ -50,6 +53,10 @@ def print_status(status: dict[str, Any]) -> None:
         say(f"Scored by {row['protocol']}: {row['scored']}, {row['repeats']} repeat(s); {model}")
     searched, signal_found = status["searched_for_key_features"], status["with_signal"]
     say(f"Searched for key features: {searched}, of which {signal_found} have signal")
+    for dataset, reason in status["cannot_tell"].iter_rows():
+        say(f"  Cannot tell for {dataset}: {reason}")
+    if outdated := [f"{method} ({count})" for method, count in status["outdated"].items()]:
+        say(f"Results that are outdated, until `fsrank sync` computes them: {', '.join(outdated)}")
     if status["waiting"]:
         say(f"Waiting in the inbox for `fsrank sync`: {listing(status['waiting'])}")
     say(f"Failures: {len(status['failures'])}")

@@ -1,6 +1,7 @@
--- The best pair for each dataset. Gmean ranks pairs, and is no estimate of accuracy.
-SELECT dataset, protocol, selector, classifier, gmean, gmean_sd, n_features
+-- The best pair for each dataset. Gmean is no estimate of accuracy, and without signal the best is luck.
+SELECT dataset, protocol, selector, classifier, gmean, gmean_sd, n_features, verdict
 FROM pair_scores
+LEFT JOIN verdicts USING (dataset)
 QUALIFY row_number() OVER (
     PARTITION BY dataset, protocol ORDER BY gmean DESC, n_features, selector, classifier
 ) = 1

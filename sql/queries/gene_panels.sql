@@ -2,11 +2,14 @@
 SELECT
     dataset,
     classifier,
-    signal,
+    verdicts.verdict = 'signal' AS signal,
     nested,
     chance,
-    string_agg(feature, ', ' ORDER BY rank) AS features
-FROM key_feature_accuracy
+    string_agg(feature, ', ' ORDER BY rank) AS features,
+    verdicts.verdict,
+    reason
+FROM verdicts
+LEFT JOIN key_feature_accuracy USING (dataset)
 LEFT JOIN key_features USING (dataset, classifier)
 GROUP BY ALL
 ORDER BY dataset, classifier;

@@ -1,5 +1,11 @@
-INSERT INTO store.key_search
-VALUES ($dataset_id, $signal, $p_value, $settings, $fsrank_version);
+INSERT OR REPLACE INTO store.key_search
+    (dataset_id, signal, verdict, reason, p_value, level, settings, method_version, fsrank_version)
+VALUES (
+    $dataset_id, $verdict = 'signal', $verdict, $reason, $p_value, $level, $settings,
+    $method_version, $fsrank_version
+);
+DELETE FROM store.key_feature WHERE dataset_id = $dataset_id;
+DELETE FROM store.key_feature_accuracy WHERE dataset_id = $dataset_id;
 INSERT INTO store.key_feature
 SELECT
     $dataset_id, classifier, rank, feature, importance, confirmed, direction, detection,

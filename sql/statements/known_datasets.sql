@@ -8,4 +8,8 @@ JOIN store.description ON description.dataset_id = id
 JOIN store.evaluation USING (dataset_id)
 JOIN scores USING (dataset_id)
 WHERE protocol = $protocol AND settings = $settings
+    AND name NOT IN (
+        SELECT dataset FROM method_versions
+        WHERE outdated AND method IN ('reading', 'metafeatures', 'scores ' || $protocol)
+    )
 ORDER BY name;

@@ -1,19 +1,42 @@
 -- What each dataset lacks, largest first so that no long task starts last on a cluster.
-WITH scored AS (FROM store.evaluation WHERE protocol = $protocol AND settings = $settings),
+WITH current AS (SELECT dataset, method FROM method_versions WHERE NOT outdated),
+-- A stored matrix stands in only for a file that is gone, or that can no longer be read.
+unread AS (
+    SELECT path FROM store.file WHERE signature = ''
+    UNION SELECT subject FROM store.failure WHERE step = 'ingest' AND verdict <> 'failed'
+),
+well_read AS (FROM store.dataset WHERE (name, 'reading') IN (FROM current)),
+-- The run's protocol for every dataset, and any other whose stored scores are outdated.
+scorings AS (
+    SELECT
+        id,
+        asked.protocol,
+        greatest(if(asked.protocol = $protocol, $repeats, 0), evaluation.repeats) AS repeats,
+        evaluation.repeats AS stored,
+        curves,
+        (name, 'scores ' || asked.protocol) IN (FROM current)
+            AND (asked.protocol <> $protocol OR settings = $settings) AS holds
+    FROM (
+        SELECT id AS dataset_id, $protocol AS protocol FROM store.dataset
+        UNION SELECT dataset_id, protocol FROM store.evaluation
+    ) AS asked
+    JOIN well_read ON id = asked.dataset_id
+    LEFT JOIN store.evaluation USING (dataset_id, protocol)
+),
 missing AS (
-    SELECT id, $characterise AS step, NULL AS curves FROM store.dataset
-    ANTI JOIN store.description ON dataset_id = id
-    UNION ALL
-    SELECT id, $score, curves FROM store.dataset
-    LEFT JOIN scored ON dataset_id = id
-    WHERE coalesce(repeats, 0) < $repeats
-    UNION ALL
-    SELECT id, $key_features, NULL FROM store.dataset
-    ANTI JOIN store.key_search ON dataset_id = id
+    SELECT id, 'renew' AS step FROM store.dataset
+    WHERE id NOT IN (SELECT id FROM well_read) AND path NOT IN (FROM unread)
+    UNION ALL BY NAME
+    SELECT id, 'characterise' AS step FROM well_read WHERE (name, 'metafeatures') NOT IN (FROM current)
+    UNION ALL BY NAME
+    SELECT id, 'score ' || protocol AS step, protocol, repeats, if(holds, curves, NULL) AS curves
+    FROM scorings WHERE NOT holds OR stored < repeats
+    UNION ALL BY NAME
+    SELECT id, 'key features' AS step FROM well_read WHERE (name, 'key features') NOT IN (FROM current)
 )
-SELECT missing.step, path AS subject, dataset.name, id AS dataset_id, matrix, curves
+SELECT missing.step, path AS subject, dataset.name, id AS dataset_id, matrix, protocol, repeats, curves
 FROM missing
 JOIN store.dataset USING (id)
 LEFT JOIN store.failure ON failure.subject = path AND failure.step = missing.step
 WHERE verdict IS NULL OR verdict IN ('interrupted', 'retrying')
-ORDER BY n_samples::BIGINT * n_features DESC, dataset.name;
+ORDER BY protocol <> $protocol, n_samples::BIGINT * n_features DESC, dataset.name;

@@ -1,1 +1,1 @@
-SELECT * EXCLUDE (protocol, version) FROM query_table($view) WHERE protocol = $protocol;
+SELECT * EXCLUDE (protocol, version, outdated) FROM query_table($view) WHERE protocol = $protocol;

@@ -1,3 +1,6 @@
-SELECT id, name, path, matrix, identity, fingerprint = $fingerprint AND kind = $kind AS same_data
+SELECT
+    id, name, path, matrix, identity, method_version,
+    fingerprint = $fingerprint AND kind = $kind AND coalesce(design = $design, true) AS same_data
 FROM store.dataset
-WHERE name = $name OR path = $path OR same_data;
+WHERE name = $name OR path = $path OR same_data
+ORDER BY path <> $path, id;

@@ -2,4 +2,6 @@ DELETE FROM store.pair_score WHERE dataset_id = $dataset_id AND protocol = $prot
 INSERT INTO store.pair_score BY NAME
 SELECT *, $dataset_id AS dataset_id, $protocol AS protocol FROM new_scores;
 INSERT OR REPLACE INTO store.evaluation
-VALUES ($dataset_id, $protocol, $settings, $seed, $repeats, $curves, $fsrank_version);
+VALUES (
+    $dataset_id, $protocol, $settings, $seed, $repeats, $curves, $fsrank_version, $method_version
+);

@@ -1,4 +1,23 @@
-DELETE FROM store.failure WHERE subject IN (SELECT path FROM store.dataset WHERE id = $dataset_id);
-UPDATE store.dataset
-SET name = $name, path = $path, notes = $notes, options = $options, roles = $roles, matrix = $matrix
+DELETE FROM store.failure WHERE subject IN (SELECT path FROM store.dataset WHERE id = $dataset_id)
+    AND (step <> 'ingest' OR subject NOT IN (SELECT path FROM new_dataset));
+UPDATE store.dataset SET
+    name = new.name,
+    path = new.path,
+    study = new.study,
+    kind = new.kind,
+    n_samples = new.n_samples,
+    n_subjects = new.n_subjects,
+    n_features = new.n_features,
+    n_classes = new.n_classes,
+    classes = new.classes,
+    class_sizes = new.class_sizes,
+    notes = new.notes,
+    options = new.options,
+    roles = new.roles,
+    fingerprint = new.fingerprint,
+    design = new.design,
+    identity = new.identity,
+    matrix = new.matrix,
+    method_version = new.method_version
+FROM new_dataset AS new
 WHERE id = $dataset_id;

@@ -15,8 +15,10 @@ SELECT
     dataset.fingerprint,
     dataset.added_at,
     dataset.fsrank_version,
-    dataset.roles
-FROM store.dataset;
+    dataset.roles,
+    dataset.method_version < method.version AS outdated
+FROM store.dataset
+JOIN store.method ON method.method = 'reading';
 
 COMMENT ON VIEW datasets IS
     'A row a dataset. A copy under another name is not counted twice: see files.';
@@ -39,3 +41,4 @@ COMMENT ON COLUMN datasets.added_at IS 'When it was read, in UTC.';
 COMMENT ON COLUMN datasets.fsrank_version IS 'The release of fsrank that wrote this row.';
 COMMENT ON COLUMN datasets.roles IS
     'The columns that hold the label, subject, batch and covariates; NULL if read by fsrank 0.1.';
+COMMENT ON COLUMN datasets.outdated IS 'Whether the next sync will compute it again.';

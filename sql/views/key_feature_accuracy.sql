@@ -15,10 +15,14 @@ SELECT
     key_search.signal,
     key_search.p_value,
     key_search.settings,
-    key_search.fsrank_version
+    key_search.fsrank_version,
+    key_search.verdict,
+    key_search.level,
+    key_search.method_version < method.version AS outdated
 FROM store.key_feature_accuracy
 JOIN store.key_search USING (dataset_id)
-JOIN store.dataset ON dataset.id = key_search.dataset_id;
+JOIN store.dataset ON dataset.id = key_search.dataset_id
+JOIN store.method ON method.method = 'key features';
 
 COMMENT ON VIEW key_feature_accuracy IS
     'A row for each dataset and classifier, with or without signal. Quote nested.';
@@ -44,3 +48,6 @@ COMMENT ON COLUMN key_feature_accuracy.p_value IS 'The p-value of the permutatio
 COMMENT ON COLUMN key_feature_accuracy.settings IS 'The settings of the search, with its seed.';
 COMMENT ON COLUMN key_feature_accuracy.fsrank_version IS
     'The release of fsrank that wrote this row.';
+COMMENT ON COLUMN key_feature_accuracy.verdict IS 'signal, no signal or cannot tell. Accuracies may be NULL under the last.';
+COMMENT ON COLUMN key_feature_accuracy.level IS 'The level of the interval: 0.95, or 0.9 from fsrank 0.1.';
+COMMENT ON COLUMN key_feature_accuracy.outdated IS 'Whether the next sync will compute it again.';

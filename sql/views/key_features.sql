@@ -10,9 +10,12 @@ SELECT
     key_feature.detection,
     key_feature.selection_share,
     key_feature.correlates,
-    key_feature.n_about_as_good
+    key_feature.n_about_as_good,
+    key_search.method_version < method.version AS outdated
 FROM store.key_feature
-JOIN store.dataset ON dataset.id = key_feature.dataset_id;
+JOIN store.key_search USING (dataset_id)
+JOIN store.dataset ON dataset.id = key_feature.dataset_id
+JOIN store.method ON method.method = 'key features';
 
 COMMENT ON VIEW key_features IS
     'The key features of each dataset, for each classifier. A dataset without signal has none.';
@@ -30,3 +33,4 @@ COMMENT ON COLUMN key_features.selection_share IS 'The share of outer folds that
 COMMENT ON COLUMN key_features.correlates IS 'Its closest correlates, which could stand in for it.';
 COMMENT ON COLUMN key_features.n_about_as_good IS
     'How many other features separate the classes about as well.';
+COMMENT ON COLUMN key_features.outdated IS 'Whether the next sync will compute it again.';

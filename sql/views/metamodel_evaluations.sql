@@ -6,10 +6,12 @@ SELECT
     metamodel_evaluation.scheme,
     metamodel_evaluation.spearman,
     metamodel_evaluation.plc,
-    model.version
+    model.version,
+    model.method_version < method.version AS outdated
 FROM store.metamodel_evaluation
 JOIN store.model ON model.id = metamodel_evaluation.model_id
 JOIN store.dataset ON dataset.id = metamodel_evaluation.dataset_id
+JOIN store.method ON method.method = 'metamodels'
 WHERE model.id IN (SELECT max(id) FROM store.model GROUP BY protocol);
 
 COMMENT ON VIEW metamodel_evaluations IS
@@ -27,3 +29,4 @@ COMMENT ON COLUMN metamodel_evaluations.plc IS
     'The area under the performance loss curve; lower is better.';
 COMMENT ON COLUMN metamodel_evaluations.version IS
     'The model version, counted from 1 within a protocol.';
+COMMENT ON COLUMN metamodel_evaluations.outdated IS 'Whether the next sync will compute it again.';

@@ -9,9 +9,11 @@ SELECT
     metamodel_summary.spearman,
     metamodel_summary.spearman_se,
     metamodel_summary.plc,
-    metamodel_summary.plc_se
+    metamodel_summary.plc_se,
+    model.method_version < method.version AS outdated
 FROM store.metamodel_summary
-JOIN store.model ON model.id = metamodel_summary.model_id;
+JOIN store.model ON model.id = metamodel_summary.model_id
+JOIN store.method ON method.method = 'metamodels';
 
 COMMENT ON VIEW metamodel_history IS 'The mean figures of each metamodel in every model version.';
 COMMENT ON COLUMN metamodel_history.protocol IS 'The protocol: standard or paper.';
@@ -28,3 +30,4 @@ COMMENT ON COLUMN metamodel_history.spearman_se IS 'Its standard error over data
 COMMENT ON COLUMN metamodel_history.plc IS
     'Mean area under the performance loss curve; lower is better.';
 COMMENT ON COLUMN metamodel_history.plc_se IS 'Its standard error over datasets.';
+COMMENT ON COLUMN metamodel_history.outdated IS 'Whether an earlier method trained it, so that it is not used.';

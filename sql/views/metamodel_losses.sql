@@ -5,9 +5,11 @@ SELECT
     metamodel_loss.scheme,
     metamodel_loss.pairs_tried,
     metamodel_loss.loss,
-    model.version
+    model.version,
+    model.method_version < method.version AS outdated
 FROM store.metamodel_loss
 JOIN store.model ON model.id = metamodel_loss.model_id
+JOIN store.method ON method.method = 'metamodels'
 WHERE model.id IN (SELECT max(id) FROM store.model GROUP BY protocol);
 
 COMMENT ON VIEW metamodel_losses IS 'The mean loss curve of each metamodel of the latest version.';
@@ -21,3 +23,4 @@ COMMENT ON COLUMN metamodel_losses.pairs_tried IS
 COMMENT ON COLUMN metamodel_losses.loss IS 'The best score, minus the best among those tried.';
 COMMENT ON COLUMN metamodel_losses.version IS
     'The model version, counted from 1 within a protocol.';
+COMMENT ON COLUMN metamodel_losses.outdated IS 'Whether the next sync will compute it again.';

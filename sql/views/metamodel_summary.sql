@@ -8,9 +8,11 @@ SELECT
     metamodel_summary.spearman_se,
     metamodel_summary.plc,
     metamodel_summary.plc_se,
-    model.version
+    model.version,
+    model.method_version < method.version AS outdated
 FROM store.metamodel_summary
 JOIN store.model ON model.id = metamodel_summary.model_id
+JOIN store.method ON method.method = 'metamodels'
 WHERE model.id IN (SELECT max(id) FROM store.model GROUP BY protocol);
 
 COMMENT ON VIEW metamodel_summary IS 'The mean figures of each metamodel of the latest version.';
@@ -27,3 +29,4 @@ COMMENT ON COLUMN metamodel_summary.plc IS
 COMMENT ON COLUMN metamodel_summary.plc_se IS 'Its standard error over datasets.';
 COMMENT ON COLUMN metamodel_summary.version IS
     'The model version, counted from 1 within a protocol.';
+COMMENT ON COLUMN metamodel_summary.outdated IS 'Whether the next sync will compute it again.';

@@ -10,9 +10,11 @@ SELECT
     metamodel_test.mean_difference,
     metamodel_test.p_value,
     metamodel_test.p_holm,
-    model.version
+    model.version,
+    model.method_version < method.version AS outdated
 FROM store.metamodel_test
 JOIN store.model ON model.id = metamodel_test.model_id
+JOIN store.method ON method.method = 'metamodels'
 WHERE model.id IN (SELECT max(id) FROM store.model GROUP BY protocol);
 
 COMMENT ON VIEW metamodel_tests IS 'Paired tests between the metamodels of the latest version.';
@@ -28,3 +30,4 @@ COMMENT ON COLUMN metamodel_tests.p_value IS 'The raw p-value.';
 COMMENT ON COLUMN metamodel_tests.p_holm IS
     'The p-value, Holm-adjusted within its scheme and metric.';
 COMMENT ON COLUMN metamodel_tests.version IS 'The model version, counted from 1 within a protocol.';
+COMMENT ON COLUMN metamodel_tests.outdated IS 'Whether the next sync will compute it again.';

@@ -5,9 +5,12 @@ SELECT
     pair_score.selector,
     pair_score.classifier,
     generate_subscripts(repeat_gmeans, 1) AS repeat,
-    unnest(repeat_gmeans) AS gmean
+    unnest(repeat_gmeans) AS gmean,
+    evaluation.method_version < method.version AS outdated
 FROM store.pair_score
-JOIN store.dataset ON dataset.id = pair_score.dataset_id;
+JOIN store.evaluation USING (dataset_id, protocol)
+JOIN store.dataset ON dataset.id = pair_score.dataset_id
+JOIN store.method ON method.method = 'scores ' || evaluation.protocol;
 
 COMMENT ON VIEW pair_repeats IS 'The score of each pair in each repeat, for error bars.';
 COMMENT ON COLUMN pair_repeats.dataset IS 'The dataset''s name: its file name less the extensions.';
@@ -16,3 +19,4 @@ COMMENT ON COLUMN pair_repeats.selector IS 'The feature selector.';
 COMMENT ON COLUMN pair_repeats.classifier IS 'The classifier.';
 COMMENT ON COLUMN pair_repeats.repeat IS 'The repeat, counted from 1.';
 COMMENT ON COLUMN pair_repeats.gmean IS 'Its Gmean at the pair''s best number of features.';
+COMMENT ON COLUMN pair_repeats.outdated IS 'Whether the next sync will compute it again.';

@@ -12,10 +12,12 @@ SELECT
     pair_score.n_features,
     evaluation.repeats,
     evaluation.seed,
-    evaluation.fsrank_version
+    evaluation.fsrank_version,
+    evaluation.method_version < method.version AS outdated
 FROM store.pair_score
 JOIN store.evaluation USING (dataset_id, protocol)
-JOIN store.dataset ON dataset.id = pair_score.dataset_id;
+JOIN store.dataset ON dataset.id = pair_score.dataset_id
+JOIN store.method ON method.method = 'scores ' || evaluation.protocol;
 
 COMMENT ON VIEW pair_scores IS
     'A row for each dataset, protocol and pair. Scores of different protocols do not compare.';
@@ -35,3 +37,4 @@ COMMENT ON COLUMN pair_scores.n_features IS 'The best number of features.';
 COMMENT ON COLUMN pair_scores.repeats IS 'Repeats of cross-validation.';
 COMMENT ON COLUMN pair_scores.seed IS 'The seed of every random choice.';
 COMMENT ON COLUMN pair_scores.fsrank_version IS 'The release of fsrank that wrote this row.';
+COMMENT ON COLUMN pair_scores.outdated IS 'Whether the next sync will compute it again.';

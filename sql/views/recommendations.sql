@@ -6,10 +6,12 @@ SELECT
     recommendation.rank,
     recommendation.selector,
     recommendation.classifier,
-    model.version
+    model.version,
+    model.method_version < method.version AS outdated
 FROM store.recommendation
 JOIN store.model ON model.id = recommendation.model_id
 JOIN store.dataset ON dataset.id = recommendation.dataset_id
+JOIN store.method ON method.method = 'metamodels'
 WHERE model.id IN (SELECT max(id) FROM store.model GROUP BY protocol);
 
 COMMENT ON VIEW recommendations IS
@@ -23,3 +25,4 @@ COMMENT ON COLUMN recommendations.rank IS 'The place of the pair; 1 is the first
 COMMENT ON COLUMN recommendations.selector IS 'The feature selector.';
 COMMENT ON COLUMN recommendations.classifier IS 'The classifier.';
 COMMENT ON COLUMN recommendations.version IS 'The model version, counted from 1 within a protocol.';
+COMMENT ON COLUMN recommendations.outdated IS 'Whether the next sync will compute it again.';

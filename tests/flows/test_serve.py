@@ -1,5 +1,7 @@
 """One `fsrank serve` that was killed at work and started again, which the tests share."""
 
+import hashlib
+import json
 import os
 import re
 import shutil
@@ -7,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -155,7 +158,7 @@ def test_the_ui_shows_a_bad_file_with_its_cause(served):
     [run] = [
         run
         for run in listed(served.api, "flow_runs")
-        if run["name"].startswith("ingest a") and run["state_type"] == "COMPLETED"
+        if run["name"].startswith("sync a") and run["state_type"] == "FAILED"
     ]
     [cause] = column(served.home, "SELECT cause FROM failures")
     with sync_playwright() as playwright:
@@ -166,6 +169,41 @@ def test_the_ui_shows_a_bad_file_with_its_cause(served):
         page.wait_for_url("**/dashboard*")
         page.goto(page.url.partition("dashboard")[0] + f"runs/flow-run/{run['id']}")
         expect(page.get_by_text(cause[:50]).first).to_be_visible(timeout=30_000)
+
+
+def test_the_failures_artifact_follows_a_bad_file_that_is_deleted(served):
+    def shown():
+        latest = served.api.get("/artifacts/failures/latest").json()
+        return [row["dataset"] for row in json.loads(latest["data"])]
+
+    assert shown() == ["bad"]
+    (served.home / "inbox" / "bad.csv").unlink()
+    eventually(lambda: shown() == [])
+    eventually(lambda: ("sync the list of failures", "COMPLETED") in states(served.api))
+
+
+@pytest.mark.parametrize("switch", ["deployment", "schedule"])
+def test_a_restart_runs_nothing_while_paused(served, tmp_path, switch):
+    write(tmp_path / "inbox" / f"{switch}.csv", "")
+    environment = os.environ | {
+        "PREFECT_API_URL": f"{served.address}/api",
+        "PREFECT_API_AUTH_STRING": served.login,
+    }
+    place = hashlib.sha256(f"{socket.gethostname()}:{tmp_path}".encode()).hexdigest()[:6]
+    earlier = {
+        "name": f"inbox-{place}",
+        "flow_id": served.api.get("/flows/name/sync").json()["id"],
+        "paused": switch == "deployment",
+        "schedules": [{"schedule": {"interval": 30}, "active": switch != "schedule"}],
+    }
+    deployment = served.api.post("/deployments/", json=earlier).json()["id"]
+    with started("serve", "--home", tmp_path, env=environment) as process:
+        read_until(process, "The schedule is paused")
+        time.sleep(1)  # its first tick comes at once
+    assert [
+        run for run in listed(served.api, "flow_runs") if run["deployment_id"] == deployment
+    ] == []
+    served.api.delete(f"/deployments/{deployment}")
 
 
 def test_a_worker_runs_the_deployments_for_an_existing_server(served, tmp_path):
@@ -192,7 +230,7 @@ def test_a_worker_runs_the_deployments_for_an_existing_server(served, tmp_path):
         def run_by_hand():
             path = f"/deployments/{deployments['by-hand']['id']}/create_flow_run"
             run = f"/flow_runs/{served.api.post(path, json={}).json()['id']}"
-            eventually(lambda: served.api.get(run).json()["state_type"] == "COMPLETED")
+            eventually(lambda: served.api.get(run).json()["state_type"] in ("COMPLETED", "FAILED"))
             return served.api.get(run).json()["name"]
 
         assert [run_by_hand() for _ in range(3)] == ["sync bad", "idle", "idle"]
@@ -207,11 +245,11 @@ def test_serve_uses_the_server_in_prefect_api_url(served, tmp_path):
         "PREFECT_API_AUTH_STRING": served.login,
     }
     with started("serve", "--home", tmp_path, env=environment) as process:
-        eventually(lambda: ("sync elsewhere", "COMPLETED") in states(served.api))
+        eventually(lambda: ("sync elsewhere", "FAILED") in states(served.api))
         process.terminate()
         assert process.wait(timeout=20) == 0
     [ours] = [each for each in listed(served.api, "deployments") if "inbox-" in each["name"]]
-    assert ours["paused"]
+    assert (ours["paused"], ours["schedules"]) == (False, [])
     assert not (tmp_path / "prefect" / "prefect.db").exists()
 
 

@@ -34,12 +34,16 @@ def find_arrivals(request: Request, *, with_retries: bool = True) -> Arrivals:
     known = {row["path"]: row for row in repository.read("files")}
     present = {repository.stored_path(file): file for file in _files_of(request)}
     _forget_departed(request, [path for path in known if path not in present], present.values())
-    for path, read in known.items():  # what must be read again, from whichever folder
-        if not read["signature"] and (repository.home / path).is_file():
-            present[path] = repository.home / path
+    for path, read in known.items():  # what must be read again, from another folder too
+        file = repository.home / path
+        again = not read["signature"] or read["unfinished"]
+        if again and file.parent != request.source and file.is_file():
+            present[path] = file
 
     changed = {}
-    for path, file in present.items():
+    # Copies last, so that reading everything again leaves each dataset with the file that it had.
+    copies = {path for path, read in known.items() if read["is_copy"]}
+    for path, file in sorted(present.items(), key=lambda each: each[0] in copies):
         states = _states(file)
         row, now = known.get(path), _signature(states)
         if row is None or row["signature"] != now or (with_retries and row["unfinished"]):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from fsrank.model_selection.protocols import protocol_named
 from fsrank.repository.jobs import attempts, damage
 from fsrank.repository.jobs.arrivals import find_arrivals
 from fsrank.repository.jobs.request import Request
@@ -10,9 +11,9 @@ from fsrank.repository.store import failures
 from fsrank.repository.store.failures import Verdict, Work
 from fsrank.repository.store.forms import protocol_keys
 from fsrank.repository.store.repository import Repository
+from fsrank.repository.store.versions import VERSIONS
 
-CHARACTERISE = "characterise"
-KEY_FEATURES = "key features"
+_KEY_FEATURES = "key features"
 
 
 @contextmanager
@@ -51,33 +52,40 @@ def has_set_aside(request: Request) -> bool:
     return failures.any_with(request.repository, Verdict.SET_ASIDE)
 
 
+def to_renew(request: Request) -> list[Work]:
+    return _missing(request, "renew")
+
+
 def to_characterise(request: Request) -> list[Work]:
-    return [work for work in _missing(request) if work.step == CHARACTERISE]
+    return _missing(request, "characterise")
 
 
 def to_score(request: Request) -> list[Work]:
-    return [work for work in _missing(request) if work.step not in (CHARACTERISE, KEY_FEATURES)]
+    return _missing(request, "score")
 
 
 def to_search(request: Request) -> list[Work]:
-    return [work for work in _missing(request) if work.step == KEY_FEATURES]
+    return _missing(request, _KEY_FEATURES)
 
 
 def to_retrain(request: Request) -> list[Work]:
-    """One retraining if the scored datasets have changed since the last, and otherwise none."""
-    step = f"retrain {request.scoring.name}"
-    due = request.repository.read("retraining_due", step=step, **protocol_keys(request.scoring))
-    return [Work(step, row["scored"]) for row in due]
+    """One retraining for each protocol whose model is outdated, or whose datasets have changed."""
+    works = []
+    with request.repository.reading() as session:
+        trained = [row["protocol"] for row in session.run("trained_protocols")]
+        for name in dict.fromkeys([request.scoring.name, *trained]):
+            step, keys = f"retrain {name}", protocol_keys(protocol_named(name))
+            version = VERSIONS["metamodels"]
+            due = session.run("retraining_due", step=step, method_version=version, **keys)
+            works += [Work(step, row["scored"], protocol=name) for row in due]
+    return works
 
 
-def _missing(request: Request) -> list[Work]:
+def _missing(request: Request, step: str = "") -> list[Work]:
+    """The work of one step, or of all. Each step is a branch of missing_work.sql."""
     protocol = request.scoring
     rows = request.repository.read(
-        "missing_work",
-        characterise=CHARACTERISE,
-        score=f"score {protocol.name}",
-        key_features=KEY_FEATURES,
-        repeats=protocol.repeats,
-        **protocol_keys(protocol),
+        "missing_work", repeats=protocol.repeats, **protocol_keys(protocol)
     )
-    return [Work(**row) for row in rows if request.key_features or row["step"] != KEY_FEATURES]
+    wanted = (row for row in rows if request.key_features or row["step"] != _KEY_FEATURES)
+    return [Work(**row) for row in wanted if row["step"].startswith(step)]

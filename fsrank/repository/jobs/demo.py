@@ -49,9 +49,10 @@ def fill_inbox(repository: Repository) -> int:
 
 
 def findings(repository: Repository) -> pl.DataFrame:
-    """A row a dataset: its best pair, and how many of its key features were really planted."""
+    """A row a dataset: its best pair, given signal, and how many key features were planted."""
     best = query(repository, "best_pairs").select(
-        "dataset", best_pair=pl.format("{} + {}", "selector", "classifier")
+        "dataset",
+        best_pair=pl.when(verdict="signal").then(pl.format("{} + {}", "selector", "classifier")),
     )
     accuracy = query(repository, "optimism").select("dataset", "signal", "nested")
     feature = pl.col("feature").unique()

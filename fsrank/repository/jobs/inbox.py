@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Any
 
 from fsrank._runtime import durable
 from fsrank.data.options import InputOptions
@@ -36,8 +37,8 @@ def datasets_among(paths: list[Path], options: InputOptions) -> list[Path]:
     """The files given and those of the folders given, less their sidecars and sheets."""
     files = [file for path in paths for file in (dataset_files(path) if path.is_dir() else [path])]
     serving = {each.resolve() for file in files for each in companions(file)}
-    if options.sheet and len(files) > 1:
-        serving.add(options.sheet.resolve())
+    if len(files) > 1:
+        serving |= {each.resolve() for each in (options.sheet, options.annotation) if each}
     if chosen := [file for file in files if file.resolve() not in serving]:
         return chosen
     raise InputError(f"There is no dataset in {listing(paths)}.")
@@ -73,20 +74,25 @@ def add(
     elif not replacing and (earlier := _earlier(repository, target, stored)):
         refuse_other_question(earlier, problem)
 
-    sheet = options.sheet
-    # Named after its matrix, since many studies call theirs samples.csv.
-    stem = f"{target.name}.sheet"
-    sheet_copy = sheet and target.with_name(stem + sheet.name.removeprefix(dataset_name(sheet)))
-    outdated = [s for s in companions(target) if dataset_name(s) == stem and s != sheet_copy]
+    # Named after their matrix, since many studies call theirs samples.csv.
+    helpers = {"sheet": options.sheet, "annotation": options.annotation}
+    copies: dict[str, Any] = {
+        role: target.with_name(f"{target.name}.{role}{_extensions(helper)}")
+        for role, helper in helpers.items()
+        if helper
+    }
+    ours = tuple(f"{target.name}.{role}" for role in helpers)
+    earlier_copies = {each for each in companions(target) if each.name.startswith(ours)}
     with repository.explaining_faults():
         with durable.replacing(target) as partial:
             shutil.copyfile(file, partial)
-            write_sidecar(target, replace(options, sheet=sheet_copy))
+            write_sidecar(target, replace(options, **copies))
             _origin_of(target).write_bytes(bytes(file.resolve()))
-        if sheet and sheet_copy:
-            durable.copy(sheet, sheet_copy)
-        for earlier_copy in outdated:
-            (repository.inbox / earlier_copy.name).unlink(missing_ok=True)
+        for role, helper in helpers.items():
+            if helper:
+                durable.copy(helper, copies[role])
+        for unused in earlier_copies - set(copies.values()):
+            (repository.inbox / unused.name).unlink(missing_ok=True)
     return problem, "in the inbox"
 
 
@@ -120,7 +126,7 @@ def _remove(repository: Repository, name: str) -> Removal:
 def _inbox_name(file: Path, name: str | None) -> str:
     """A dataset is named after its file, so `name` takes the place of all but the extensions."""
     name = dataset_name(file) if name is None else name.strip()
-    chosen = name + file.name.removeprefix(dataset_name(file))
+    chosen = name + _extensions(file)
     if not may_be_data(Path(chosen)):
         raise InputError("The inbox passes over hidden, partial and non-data names. Rename it.")
     if dataset_name(Path(chosen)) != name or len(os.fsencode(chosen)) > _LONGEST_NAME:
@@ -128,6 +134,10 @@ def _inbox_name(file: Path, name: str | None) -> str:
             f"{name!r} cannot name a dataset. Give --name a short name with no folder or extension."
         )
     return chosen
+
+
+def _extensions(file: Path) -> str:
+    return file.name.removeprefix(dataset_name(file))
 
 
 def _belongs_to_another_file(file: Path, target: Path, in_repository: bool) -> bool:

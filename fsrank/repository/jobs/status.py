@@ -13,6 +13,8 @@ def repository_status(layout: Layout) -> dict[str, Any]:
     with published(layout) as session:
         [counts] = session.run("status")
         protocols = session.frame("status_by_protocol")
+        outdated = {row["method"]: row["results"] for row in session.run("status_outdated")}
+        cannot_tell = session.frame("status_cannot_tell")
         read = {row["path"]: row["signature"] for row in session.run("files")}
     inbox = dataset_files(layout.inbox) if layout.inbox.is_dir() else []
     waiting = [file.name for file in inbox if read.get(layout.stored_path(file)) != signature(file)]
@@ -20,6 +22,8 @@ def repository_status(layout: Layout) -> dict[str, Any]:
         "home": layout.home,
         **counts,
         "protocols": protocols,
+        "outdated": outdated,
+        "cannot_tell": cannot_tell,
         "waiting": waiting,
         "failures": query(layout, "what_failed"),
     }

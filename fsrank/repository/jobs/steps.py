@@ -3,17 +3,23 @@
 Heavy modules are imported on use, so that finding nothing to do stays quick.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from fsrank.data.dataset import Dataset
 from fsrank.data.options import InputOptions
 from fsrank.data.problem import Problem, prepare
 from fsrank.errors import InputError
+from fsrank.io.sidecar import sidecar_path
+from fsrank.model_selection.protocols import protocol_named
 from fsrank.repository.jobs.arrivals import signature
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.store import arrays, datasets, results
 from fsrank.repository.store.failures import Work
+from fsrank.repository.store.forms import OPTIONS
 from fsrank.repository.store.knowledge import read_known
 
 Compute = Callable[..., Any]
@@ -29,12 +35,23 @@ def ingest(request: Request, work: Work, _: Compute) -> str:
     file = request.repository.home / work.subject
     if not file.exists():
         raise InputError(f"{file} is gone, or its name is not valid UTF-8. If so, rename it.")
-    data = read_file(file, InputOptions())
+    try:
+        data = read_file(file, InputOptions())
+        problem = prepare(data)
+    except InputError as error:
+        raise InputError(f"{error}\n{_remedy(file, str(error))}") from None
     if signature(file) != work.signature:
         return "changed while it was read, and will be read again"
-    problem = prepare(data)
     outcome = datasets.admit(request.repository, work, data, problem)
     return " ".join([f"{outcome}.", *problem.notes])
+
+
+def renew(request: Request, work: Work, _: Compute) -> str:
+    from fsrank.repository.jobs.renewal import as_read_today
+
+    data = as_read_today(request.repository, _dataset(request, work))
+    outcome = datasets.renew(request.repository, work, data, prepare(data))
+    return f"from its stored matrix, since its file cannot be read: {outcome}."
 
 
 def characterise(request: Request, work: Work, compute: Compute) -> str:
@@ -49,20 +66,22 @@ def score(request: Request, work: Work, compute: Compute) -> str:
     """Compute only the repeats that are not stored yet."""
     from fsrank.model_selection.pairs import score_pairs
 
-    repository, protocol = request.repository, request.scoring
+    assert work.repeats is not None
+    repository = request.repository
+    protocol = replace(protocol_named(work.protocol), repeats=work.repeats)
     stored = arrays.load_evaluation(repository, work.curves, protocol) if work.curves else None
     repeats = range(stored.repeats if stored else 0, protocol.repeats)
     fresh = compute(score_pairs, _problem(request, work), protocol, repeats, seed=SEED)
     evaluation = stored.extended(fresh) if stored else fresh
     results.save_scores(repository, work, evaluation)
-    best = evaluation.scores.row(0, named=True)
-    return f"the best pair is {best['selector']} with {best['classifier']}."
+    # No pair is named, since some pair is the best even on pure noise.
+    return f"{len(evaluation.pairs)} pairs, {evaluation.repeats} repeat(s)."
 
 
 def retrain(request: Request, work: Work, _: Compute) -> str:
     from fsrank.metamodels.retraining import TooFewDatasets, train
 
-    repository, protocol = request.repository, request.scoring
+    repository, protocol = request.repository, protocol_named(work.protocol)
     with repository.reading() as session:
         own = [
             replace(known, evaluation=arrays.load_evaluation(repository, curves, protocol))
@@ -87,10 +106,24 @@ def find_key_features(request: Request, work: Work, compute: Compute) -> str:
     found = compute(search.find_key_features, _problem(request, work), Settings(seed=SEED))
     results.save_key_features(request.repository, work, found)
     if not found.signal:
-        return f"no signal detected (p = {found.p_value:.2g})."
+        return f"{found.headline.rstrip('.')}."
     return f"{found.features['feature'].n_unique()} key feature(s)."
 
 
+def _remedy(file: Path, cause: str) -> str:
+    """Whoever drops a file in a folder has no command line on which to give an option."""
+    mend = "The file is read again when it changes; deleting it clears this failure."
+    if keys := [key for key in re.findall(r"--(?:no-)?(\w+)", cause) if key in OPTIONS]:
+        line = "normalise = false" if keys[0] == "normalise" else f'{keys[0]} = "..."'
+        place = f"a file {sidecar_path(file).name} beside it"
+        return f"In a watched folder, an option is a line such as {line} in {place}. {mend}"
+    return mend
+
+
 def _problem(request: Request, work: Work) -> Problem:
+    return prepare(_dataset(request, work))
+
+
+def _dataset(request: Request, work: Work) -> Dataset:
     assert work.matrix is not None and work.name is not None  # noqa: PT018
-    return prepare(arrays.load_dataset(request.repository, work.matrix, work.name))
+    return arrays.load_dataset(request.repository, work.matrix, work.name)

@@ -49,6 +49,18 @@ def identity(problem: Problem) -> str:
     return _name(header, {"X": problem.marked(), "y": problem.y, "groups": problem.groups})
 
 
+def design(problem: Problem) -> str:
+    """A hash of what two files must share, beside their fingerprint and kind, to be copies."""
+    header = {
+        "covariates": problem.covariates is not None and problem.covariates.write_csv(),
+        "normalise": problem.normalise,
+    }
+    batches = [] if problem.batches is None else problem.batches.tolist()
+    partition = np.array([batches.index(batch) for batch in batches], "<i8")
+    censored = np.flatnonzero(problem.censored if problem.censored is not None else [])
+    return _name(header, {"batches": partition, "censored": censored})
+
+
 def save_dataset(layout: Layout, data: Dataset) -> str:
     """With every sample, so that `prepare` makes the same problem of it again."""
     options, roles = options_form(data.options), roles_form(data.roles)
@@ -90,23 +102,25 @@ def load_evaluation(layout: Layout, file: str, protocol: Protocol) -> Evaluation
     )
 
 
-def save_model(layout: Layout, model: bytes) -> str:
-    file = _model_name(model)
+def save_bytes(layout: Layout, content: bytes, ending: str) -> str:
+    """A file of another kind than an archive, such as a model or a Parquet table."""
+    file = hashlib.sha256(content).hexdigest()[:32] + ending
     with durable.replacing(layout.arrays / file) as partial:
-        partial.write_bytes(model)
+        partial.write_bytes(content)
     return file
 
 
-def load_model(layout: Layout, file: str) -> bytes:
+def load_bytes(layout: Layout, file: str) -> bytes:
     with suppress(FileNotFoundError):
-        if _model_name(model := (layout.arrays / file).read_bytes()) == file:
-            return model
+        content = (layout.arrays / file).read_bytes()
+        if file.startswith(hashlib.sha256(content).hexdigest()[:32]):
+            return content
     raise DamagedFile(f"{layout.arrays / file} is missing or damaged. Run `fsrank sync`.")
 
 
 def is_whole(layout: Layout, file: str) -> bool:
     with suppress(DamagedFile):
-        return bool((load_model if file.endswith(".model") else _load)(layout, file))
+        return bool((_load if file.endswith(".npz") else load_bytes)(layout, file))
     return False
 
 
@@ -115,7 +129,8 @@ def _dataset_of_format_1(header: dict[str, Any], arrays: dict[str, Any], name: s
     options = InputOptions(kind=header["kind"], study=header["study"])
     data = Dataset(arrays["X"], obs, var, name=name, options=options)
     data = data.with_role("label", np.array(header["classes"], dtype=object)[arrays["y"]])
-    data = data.with_role("subject", arrays["groups"].astype(str).astype(object))
+    if len(set(groups := arrays["groups"])) < len(groups):
+        data = data.with_role("subject", groups.astype(str).astype(object))
     if header["batches"]:
         data = data.with_role("batch", np.array(header["batches"], dtype=object))
     return data
@@ -124,10 +139,6 @@ def _dataset_of_format_1(header: dict[str, Any], arrays: dict[str, Any], name: s
 def _as_bytes(frame: pl.DataFrame) -> Any:
     frame.write_parquet(content := io.BytesIO())
     return np.frombuffer(content.getvalue(), np.uint8)
-
-
-def _model_name(model: bytes) -> str:
-    return f"{hashlib.sha256(model).hexdigest()[:32]}.model"
 
 
 def _name(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:

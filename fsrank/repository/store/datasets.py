@@ -15,6 +15,7 @@ from fsrank.repository.store.failures import Work
 from fsrank.repository.store.forms import options_form, roles_form
 from fsrank.repository.store.repository import Repository
 from fsrank.repository.store.session import Session
+from fsrank.repository.store.versions import VERSIONS
 
 Row = dict[str, Any]
 
@@ -22,41 +23,54 @@ Row = dict[str, Any]
 def admit(repository: Repository, work: Work, data: Dataset, problem: Problem) -> str:
     """Store what a file holds, in place of what it held before, and say what became of it."""
     path, identity = work.subject, arrays.identity(problem)
-    details: Row = {
-        "notes": list(problem.notes),
-        "options": json.dumps(options_form(data.options)),
-        "roles": json.dumps(roles_form(data.roles)),
-    }
     with repository.transaction() as session:
         related = related_datasets(session, problem, path)
         earlier = next((row for row in related if row["path"] == path), None)
         twin = next((row for row in related if row["same_data"]), None)
         is_copy = twin and twin is not earlier and (repository.home / twin["path"]).exists()
         kept = twin if twin and (is_copy or twin["identity"] == identity) else None
+        if not kept and earlier and earlier["method_version"] < VERSIONS["reading"]:
+            kept = earlier  # its results stay readable until they are computed again
         if not is_copy:
             refuse_namesake(problem, [row for row in related if row not in (earlier, twin)])
-            details["matrix"] = arrays.save_dataset(repository, data)
+            new = _stored(repository, data, problem, path, identity)
         for replaced in {row["id"] for row in (earlier, twin) if row and row is not kept}:
             session.run("delete_dataset", dataset_id=replaced)
 
         if kept is None:
-            new = _dataset_row(problem, identity)
-            [kept] = session.run("add_dataset", new_dataset=new, path=path, **details)
+            [kept] = session.run("add_dataset", new_dataset=new)
             outcome = f"{'changed' if earlier else 'new'}, with {_shape(problem)}"
         elif is_copy:
             outcome = f"a copy of {kept['name']}, so not counted again"
         else:
-            place = {"dataset_id": kept["id"], "name": problem.name, "path": path}
-            session.run("update_dataset", **place, **details)
-            outcome = "unchanged" if kept is earlier else f"moved from {kept['path']}"
+            outcome = _update(session, kept, new, problem)
+            outcome = outcome if kept is earlier else f"moved from {kept['path']}"
         file = {"path": path, "name": problem.name, "signature": work.signature}
         session.run("record_file", dataset_id=kept["id"], **file)
     return outcome
 
 
+def renew(repository: Repository, work: Work, data: Dataset, problem: Problem) -> str:
+    """Store what this release makes of a dataset's stored matrix."""
+    with repository.transaction() as session:
+        for row in session.run("dataset_named", name=work.name):
+            new = _stored(repository, data, problem, work.subject, arrays.identity(problem))
+            return _update(session, row, new, problem)
+    return "removed meanwhile"
+
+
+def _update(session: Session, row: Row, new: pl.DataFrame, problem: Problem) -> str:
+    session.run("update_dataset", dataset_id=row["id"], new_dataset=new)
+    if row["identity"] == new["identity"].item():
+        return "unchanged"
+    session.run("outdate_results", dataset_id=row["id"])
+    return f"reads differently now, with {_shape(problem)}"
+
+
 def related_datasets(session: Session, problem: Problem, path: str) -> list[Row]:
     """The datasets that have this problem's name, its data, or its file."""
     data = {"fingerprint": problem.fingerprint, "kind": problem.kind.value}
+    data["design"] = arrays.design(problem)
     return session.run("related_datasets", name=problem.name, path=path, **data)
 
 
@@ -95,7 +109,10 @@ def _shape(problem: Problem) -> str:
     return f"{n_samples:,} samples, {n_features:,} features and {problem.n_classes} classes"
 
 
-def _dataset_row(problem: Problem, identity: str) -> pl.DataFrame:
+def _stored(
+    repository: Repository, data: Dataset, problem: Problem, path: str, identity: str
+) -> pl.DataFrame:
+    """Write the dataset's file, and return its row."""
     row = {
         "name": problem.name,
         "study": problem.study,
@@ -107,6 +124,13 @@ def _dataset_row(problem: Problem, identity: str) -> pl.DataFrame:
         "classes": problem.classes,
         "class_sizes": np.bincount(problem.y).tolist(),
         "fingerprint": problem.fingerprint,
+        "design": arrays.design(problem),
         "identity": identity,
+        "path": path,
+        "notes": list(dict.fromkeys(problem.notes)),
+        "options": json.dumps(options_form(data.options)),
+        "roles": json.dumps(roles_form(data.roles)),
+        "matrix": arrays.save_dataset(repository, data),
+        "method_version": VERSIONS["reading"],
     }
-    return pl.DataFrame([row])
+    return pl.DataFrame([row], schema_overrides={"notes": pl.List(pl.String)})

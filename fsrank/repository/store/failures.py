@@ -26,6 +26,8 @@ class Work:
     """For ingesting: the state of the file."""
     dataset_id: int | None = None
     matrix: str | None = None
+    protocol: str | None = None
+    repeats: int | None = None
     curves: str | None = None
     """For scoring: the repeats that are already stored."""
 
@@ -52,7 +54,12 @@ def record(
 
 
 def any_with(repository: Repository, verdict: Verdict) -> bool:
-    return bool(repository.read("failures_with_verdict", verdict=verdict.value))
+    return any(row["verdict"] == verdict for row in repository.read("failures"))
+
+
+def standing(repository: Repository) -> set[tuple[str, str]]:
+    """The subject and step of each failure that has not been cleared."""
+    return {(row["subject"], row["step"]) for row in repository.read("failures")}
 
 
 def reopen(repository: Repository, verdict: Verdict) -> None:

@@ -1,6 +1,7 @@
-"""Bring a database to this release's schema, and refuse one from a later release."""
+"""Bring a database to this release's schema and methods, and refuse one from a later release."""
 
 from fsrank.errors import RepositoryError
+from fsrank.repository.store import versions
 from fsrank.repository.store.session import SQL, Session, release
 
 
@@ -20,7 +21,7 @@ def schema_version(session: Session) -> int:
 
 
 def is_current(session: Session) -> bool:
-    return schema_version(session) == len(migrations())
+    return schema_version(session) == len(migrations()) and versions.are_recorded(session)
 
 
 def upgrade(session: Session) -> None:
@@ -36,6 +37,7 @@ def migrate(session: Session, version: int) -> None:
     for number, script in enumerate(migrations()[version:], start=version + 1):
         connection.execute(script)
         session.run("record_migration", version=number)
+    versions.record(session)
     for script in _scripts("views"):
         connection.execute(script)
     connection.commit()

@@ -179,7 +179,8 @@ class Repository(Layout):
         return False
 
     def _upgrade(self, version: int) -> None:
-        durable.copy(self.live, self.private / f"before-upgrade-from-{version}.duckdb")
+        if not self.one_copy:  # else there is no room
+            durable.copy(self.live, self.private / f"before-upgrade-from-{version}.duckdb")
         try:
             with open_database(self.live) as session:
                 upgrade(session)
@@ -213,7 +214,8 @@ def _reads_whole(database: Path) -> bool:
     try:
         with open_database(Path(":memory:")) as session:
             session.copy_from(database)
-            return bool(schema_version(session))
+            is_current(session)  # refuses a newer repository before anything is rebuilt
+            return True
     except duckdb.OutOfMemoryException:
         raise MemoryError from None
     except (duckdb.Error, UnicodeDecodeError):

@@ -1,6 +1,7 @@
 """Commit what was computed: each result whole, with its arrays on disk before its rows."""
 
 import json
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from fsrank.repository.store.failures import Work
 from fsrank.repository.store.forms import protocol_keys, search_form
 from fsrank.repository.store.repository import Repository
 from fsrank.repository.store.session import Session
+from fsrank.repository.store.versions import VERSIONS
 
 if TYPE_CHECKING:
     from fsrank.analysis.key_feature_result import KeyFeatures
@@ -27,7 +29,12 @@ def save_description(
 
     def write(session: Session) -> None:
         new = pl.DataFrame(row)
-        session.run("add_description", dataset_id=work.dataset_id, new_description=new)
+        session.run(
+            "add_description",
+            dataset_id=work.dataset_id,
+            new_description=new,
+            method_version=VERSIONS["metafeatures"],
+        )
 
     _commit(repository, work, write)
 
@@ -48,6 +55,7 @@ def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> N
             seed=evaluation.seed,
             repeats=evaluation.repeats,
             curves=arrays.save_evaluation(repository, evaluation),
+            method_version=VERSIONS[f"scores {evaluation.protocol.name}"],
             **protocol_keys(evaluation.protocol),
         )
 
@@ -59,8 +67,11 @@ def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") 
         session.run(
             "add_key_features",
             dataset_id=work.dataset_id,
-            signal=bool(found.signal),
-            p_value=found.p_value,
+            verdict="signal" if found.signal else "no signal",
+            reason=None,
+            p_value=None if math.isnan(found.p_value) else found.p_value,
+            level=0.9,
+            method_version=VERSIONS["key features"],
             settings=json.dumps(search_form(found.settings)),
             new_features=found.features.fill_nan(None),
             new_accuracy=found.accuracy.fill_nan(None),
@@ -74,9 +85,11 @@ def save_training(
 ) -> int:
     """Keep a model version and return its number. None records that there were too few datasets."""
     with repository.transaction() as session:
-        file = arrays.save_model(repository, training.model) if training else None
+        file = arrays.save_bytes(repository, training.model, ".model") if training else None
         offer = {"protocol": protocol.name, "scored": work.subject, "step": work.step}
-        [model] = session.run("add_model", file=file, **offer)
+        [model] = session.run(
+            "add_model", file=file, method_version=VERSIONS["metamodels"], **offer
+        )
         if training:
             session.run(
                 "add_training",

@@ -50,14 +50,14 @@ def known_datasets(home: Home, protocol: "Protocol") -> "list[ScoredDataset]":
 
 def latest_model(home: Home, protocol: "Protocol") -> bytes | None:
     """The model file in use, if there is one."""
-    from fsrank.repository.store.arrays import load_model
+    from fsrank.repository.store.arrays import load_bytes
 
     layout = Layout.at(home)
     if not layout.snapshot.is_file():
         return None
     with published(layout) as session:
         rows = session.run("latest_model", protocol=protocol.name)
-    return load_model(layout, rows[0]["file"]) if rows and rows[0]["file"] else None
+    return load_bytes(layout, rows[0]["file"]) if rows and rows[0]["file"] else None
 
 
 def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame:

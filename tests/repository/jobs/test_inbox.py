@@ -1,5 +1,6 @@
 import os
 import shutil
+from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -7,6 +8,7 @@ from repositories import column, ingest, quick_request, rows, score, write, writ
 
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
+from fsrank.io.sidecar import read_sidecar
 from fsrank.repository.jobs import inbox
 
 
@@ -46,6 +48,28 @@ def test_adding_again_leaves_no_earlier_sheet_behind(job, tmp_path):
     (tmp_path / "samples.csv").rename(tmp_path / "samples.txt")
     add(job, job.source / "m.csv", sheet=tmp_path / "samples.txt")
     assert [file.name for file in job.source.glob("*sheet*")] == ["m.csv.sheet.txt"]
+
+
+def test_every_option_reaches_the_inbox(job, tmp_path, monkeypatch):
+    data = write_dataset(tmp_path / "m.csv")
+    write(tmp_path / "genes.tsv", "id\tsymbol\n")
+    write(tmp_path / "samples.csv", "sample,label\n")
+    given = InputOptions(
+        **dict.fromkeys(("label", "study", "layer"), "x"),
+        **dict.fromkeys(("subject", "batch"), "none"),
+        **dict.fromkeys(("drop", "covariates", "keep"), ("a, b", "c")),
+        classes=("class_1", "class_0"),
+        kind="log",
+        normalise=False,
+        sheet=tmp_path / "samples.csv",
+        annotation=tmp_path / "genes.tsv",
+    )
+    monkeypatch.setattr(inbox, "read_file", lambda _, options: replace(data, options=options))
+    inbox.add(job.repository, tmp_path / "m.csv", given, replacing=True)
+    copies = {"sheet": "m.csv.sheet.csv", "annotation": "m.csv.annotation.tsv"}
+    copies = {role: job.source / name for role, name in copies.items()}
+    assert read_sidecar(job.source / "m.csv") == replace(given, **copies)
+    assert copies["annotation"].read_text() == "id\tsymbol\n"
 
 
 def test_a_file_brings_its_sidecar(job, tmp_path):
@@ -146,7 +170,7 @@ def test_remove_takes_out_every_row_and_copy_and_keeps_the_files(job, tmp_path):
     assert list(job.source.iterdir()) == list(job.repository.arrays.iterdir()) == []
     filled = "SELECT table_name FROM duckdb_tables()"
     filled = [name for name in column(job.home, filled) if rows(job.home, f"FROM store.{name}")]
-    assert filled == ["migration"]
+    assert sorted(filled) == ["method", "migration"]
 
 
 def test_remove_leaves_files_outside_the_inbox_and_frees_the_name(job, tmp_path):

@@ -1,8 +1,10 @@
 import os
+import re
 import shutil
 import sys
 import time
 
+import polars as pl
 import pytest
 from repositories import column, ingest, quick_request, rows, run, score, write, write_dataset
 
@@ -84,6 +86,20 @@ def test_a_copy_counts_once_and_stands_in_when_the_original_changes(job):
     assert column(job.home, "SELECT path FROM files WHERE is_copy") == ["inbox/b.csv"]
     write_dataset(job.source / "a.csv", seed=1)
     assert sorted(score(job)) == ["a", "b"]
+
+
+def test_the_same_values_in_batches_are_no_copy(job):
+    table = pl.read_csv(job.source / "a.csv")
+    write(job.source / "b.csv", table.with_columns(batch=pl.Series(["x", "y"] * 10)).write_csv())
+    ingest(job)
+    assert column(job.home, NAMES) == ["a", "b"]
+
+
+def test_a_failure_tells_how_to_give_an_option_without_a_command_line(job):
+    write_dataset(job.source / "b.csv", labelled=False)
+    ingest(job)
+    [cause] = column(job.home, "SELECT cause FROM failures")
+    assert re.search(r'(label|sheet) = "..." in a file b\.csv\.toml', cause)
 
 
 def test_two_files_can_swap_their_contents(job):

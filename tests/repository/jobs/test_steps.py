@@ -96,6 +96,7 @@ def test_a_dataset_without_signal_has_accuracies_and_no_key_features(tmp_path):
     ingest(request)
     assert run(steps.find_key_features, request, backlog.to_search(request)) == ["noise"]
     assert column(tmp_path, "SELECT signal FROM key_feature_accuracy") == [False] * 3
+    assert rows(tmp_path, "FROM verdicts SELECT verdict, reason") == [("no signal", None)]
     assert rows(tmp_path, "FROM key_features") == backlog.to_search(request) == []
 
 

@@ -24,6 +24,8 @@ def home(tmp_path_factory):
                 WHEN classifier = 'svm' AND selector = 'chi2' THEN 0.9
                 WHEN classifier = 'svm' AND selector = 'fisher' AND dataset_id = 1 THEN 0.9
                 ELSE 0.5 END;
+            INSERT INTO store.key_search (dataset_id, signal, settings, fsrank_version)
+            SELECT id, true, '{}', '' FROM store.dataset;
             INSERT INTO store.key_feature (dataset_id, classifier, rank, feature, confirmed)
             SELECT *, true FROM (VALUES
                 (1, 'lda', 1, 'TP53'), (1, 'forest', 1, 'TP53'), (2, 'lda', 1, 'TP53'),

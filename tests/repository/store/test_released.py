@@ -5,30 +5,49 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from repositories import column, query, quick_request, score, write_dataset
+from repositories import column, ingest, query, quick_request, rows, run, score, write_dataset
 
-from fsrank.metamodels.version import ModelVersion
-from fsrank.repository.jobs import backlog
+from fsrank.repository.jobs import backlog, steps
+from fsrank.repository.jobs.status import repository_status
 from fsrank.repository.store import snapshot
+from fsrank.repository.store.layout import Layout
 
 RELEASED = sorted((Path(__file__).parent / "released").glob("format-*.tar.xz"))
 
 
-@pytest.mark.parametrize("released", RELEASED, ids=lambda file: file.name)
-def test_a_released_repository_keeps_every_row_and_can_be_extended(released, tmp_path):
-    with tarfile.open(released) as archive:
+@pytest.fixture(params=RELEASED, ids=lambda file: file.name)
+def home(request, tmp_path):
+    with tarfile.open(request.param) as archive:
         archive.extractall(tmp_path, filter="data")
-    request = quick_request(tmp_path, repeats=3)
+    return tmp_path
 
-    for view, held in json.loads((tmp_path / "views.json").read_text()).items():
+
+def test_every_row_is_kept_and_what_newer_methods_would_change_is_outdated(home):
+    before = repository_status(Layout(home))
+    request = quick_request(home)
+    for view, held in json.loads((home / "views.json").read_text()).items():
         now = json.loads(query(request.repository, f"FROM {view}").select(*held[0]).write_json())
         assert sorted(now, key=str) == sorted(held, key=str), view
-    model = ModelVersion.from_bytes(snapshot.latest_model(tmp_path, request.scoring))
-    assert {"first", "second"} <= {known.name for known in model.knowledge.datasets}
-    assert len(snapshot.known_datasets(tmp_path, request.scoring)) == 2
-    for seed, name in enumerate(("first", "second")):
-        write_dataset(request.source / f"{name}.csv", seed, shift=3)
-    stored = quick_request(tmp_path, repeats=2)
-    assert score(stored) == backlog.to_retrain(stored) == backlog.to_search(stored) == []
-    assert score(request) == ["first", "second"]
-    assert column(tmp_path, "SELECT repeats FROM scorings") == [3, 3]
+    outdated = {"reading": 2, "metafeatures": 2, "key features": 2, "metamodels": 1}
+    assert before["outdated"] == repository_status(request.repository)["outdated"] == outdated
+    intervals = rows(home, "SELECT DISTINCT verdict, level, outdated FROM key_feature_accuracy")
+    assert intervals == [("signal", 0.9, True)]
+    assert snapshot.latest_model(home, request.scoring) is None
+    assert snapshot.known_datasets(home, request.scoring) == []
+
+
+def test_a_sync_renews_it_from_files_or_matrices_and_keeps_the_papers_scores(home):
+    request, scores = quick_request(home, repeats=2), "FROM pair_scores ORDER BY ALL"
+    before = rows(home, scores)
+    write_dataset(request.source / "first.csv", 0, shift=3)
+    assert ingest(request) == ["first"]
+    assert [work.name for work in backlog.to_renew(request)] == ["second"]
+    assert score(request) == []
+    assert rows(home, scores) == before
+    assert run(steps.find_key_features, request, backlog.to_search(request)) == ["first", "second"]
+    assert column(home, "SELECT method FROM method_versions WHERE outdated") == ["metamodels"]
+    assert len(snapshot.known_datasets(home, request.scoring)) == 2
+    assert len(backlog.to_retrain(request)) == 1
+
+    assert score(quick_request(home, repeats=3)) == ["first", "second"]
+    assert column(home, "SELECT repeats FROM scorings") == [3, 3]

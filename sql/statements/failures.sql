@@ -1,0 +1,1 @@
+SELECT subject, step, verdict FROM store.failure;

@@ -1,1 +1,0 @@
-SELECT subject FROM store.failure WHERE verdict = $verdict;

@@ -1,0 +1,1 @@
+SELECT method, version FROM store.method;

@@ -1,0 +1,1 @@
+SELECT dataset, reason FROM verdicts WHERE verdict = 'cannot tell' ORDER BY dataset;

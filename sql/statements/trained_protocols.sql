@@ -1,0 +1,1 @@
+SELECT DISTINCT protocol FROM store.model ORDER BY protocol;
