@@ -16,15 +16,19 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def problems(shared: Path, part: str, every: int = 1) -> Iterator[Problem]:
+def files(shared: Path, part: str) -> list[Path]:
     """The datasets of `paper` or `extra`."""
-    for path in sorted(dataset_files(shared / "corpus" / part))[::every]:
-        yield prepare(read_file(path, read_sidecar(path)))
+    return sorted(dataset_files(shared / "corpus" / part))
+
+
+def problem_in(path: Path) -> Problem:
+    return prepare(read_file(path, read_sidecar(path)))
+
+
+def problems(shared: Path, part: str, every: int = 1) -> Iterator[Problem]:
+    return map(problem_in, files(shared, part)[::every])
 
 
 def problem_named(shared: Path, name: str) -> Problem:
-    paths = (
-        path for part in ("paper", "extra") for path in dataset_files(shared / "corpus" / part)
-    )
-    path = next(path for path in paths if dataset_name(path) == name)
-    return prepare(read_file(path, read_sidecar(path)))
+    paths = [*files(shared, "paper"), *files(shared, "extra")]
+    return problem_in(next(path for path in paths if dataset_name(path) == name))

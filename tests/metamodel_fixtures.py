@@ -27,15 +27,17 @@ def known(number, study=None, sample_hashes=(), repeats=6):
     described |= {name: trend + random.normal(0, 0.2) for name in PAPER_NAMES[:15]}
     scores = 0.8 + trend * np.linspace(-0.05, 0.05, 12) + random.normal(0, 0.005, 12)
     landmarks = scores + random.normal(0, 0.01, 12)
-    return ScoredDataset.scored(
+    curves = evaluation(scores, repeats, noise=0.005, seed=number)
+    return ScoredDataset(
         name=f"set_{number}",
         study=study,
         fingerprint=f"{number:064x}",
-        sample_hashes=sample_hashes,
+        sample_hashes=np.array(sample_hashes, np.uint32),
         metafeatures=described
         | dict(zip(PLAIN.names, landmarks, strict=True))
         | {"log_samples": 4},
-        evaluation=evaluation(scores, repeats, noise=0.005, seed=number),
+        scores=curves.mean_curves.max(axis=1),
+        evaluation=curves,
     )
 
 

@@ -43,21 +43,6 @@ class ScoredDataset(DatasetIdentity):
     evaluation: Evaluation | None = None
     """The repeats behind the scores, on which the probe is replayed. Model files leave them out."""
 
-    @classmethod
-    def scored(
-        cls,
-        *,
-        name: str,
-        study: str | None,
-        fingerprint: str,
-        sample_hashes: Sequence[int] | Integers,
-        metafeatures: dict[str, float],
-        evaluation: Evaluation,
-    ) -> "ScoredDataset":
-        scores = evaluation.mean_curves.max(axis=1)
-        hashes = np.asarray(sample_hashes, np.uint32)
-        return cls(name, study, fingerprint, hashes, metafeatures, scores, evaluation=evaluation)
-
 
 @dataclass(frozen=True, eq=False)
 class KnowledgeBase:
