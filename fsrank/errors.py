@@ -7,19 +7,50 @@ Entry = TypeVar("Entry")
 
 
 class FsrankError(Exception):
-    """The root of every error that fsrank raises on purpose."""
+    """The root of every error that fsrank raises on purpose.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> try:
+    ...     fsrank.read("no_such_file.csv")
+    ... except fsrank.FsrankError as error:
+    ...     print(type(error).__name__)
+    InputError
+    """
 
 
 class InputError(FsrankError, ValueError):
-    """A file, array or option that cannot be used as given."""
+    """A file, array or option that cannot be used as given. It is also a `ValueError`.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> fsrank.recommend([[0], [1]], ["a", "b"], protocol="quick")
+    Traceback (most recent call last):
+    fsrank.errors.InputError: There is no protocol 'quick'. Choose from: standard, paper.
+    """
 
 
 class RepositoryError(FsrankError):
-    """A repository that is missing, unwritable or from a newer release."""
+    """A repository that is missing, unwritable or from a newer release.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> issubclass(fsrank.RepositoryError, fsrank.FsrankError)
+    True
+    """
 
 
 class DataWarning(UserWarning):
-    """Something about the data that a Python caller should know, such as a class left out."""
+    """Something about the data that a Python caller should know, such as a class left out.
+
+    Examples
+    --------
+    >>> import fsrank, warnings
+    >>> warnings.simplefilter("error", fsrank.DataWarning)  # stop where fsrank would go on
+    """
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

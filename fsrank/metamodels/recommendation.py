@@ -37,20 +37,37 @@ _FIGURES = {
 
 @dataclass(frozen=True, eq=False)
 class Recommendation:
-    """The figures rank pairs. None of them estimates accuracy on new samples."""
+    """What `recommend` gives. Its figures rank pairs, and none estimates accuracy on new samples.
+
+    Attributes
+    ----------
+    ranking : polars.DataFrame
+        A row a pair, best first. `gap_low` to `gap_high` is a 90% interval for its Gmean gap to
+        the best pair. The paper's metamodels give an order alone, and leave the figures null.
+    similar : polars.DataFrame
+        The known datasets that are most like this one, and the best pair on each.
+    protocol, model : str
+        The protocol whose pairs are ranked, and the metamodel that ranked them.
+    learned_from, own_datasets : int
+        How many datasets were learned from, and how many of those are the lab's own.
+    left_out : list of str
+        Known datasets of the same study, which were not learned from.
+
+    Examples
+    --------
+    >>> import fsrank, fsrank.synthetic
+    >>> result = fsrank.recommend(fsrank.synthetic.planted(), probe_repeats=0)
+    >>> result.model, len(result.ranking), result.ranking.columns[:3]
+    ('instant', 77, ['rank', 'selector', 'classifier'])
+    """
 
     ranking: pl.DataFrame
-    """A row a pair, best first. `gap_low` to `gap_high` is a 90% interval for its Gmean gap to
-    the best pair. The paper's metamodels give an order alone, and leave the figures null."""
     similar: pl.DataFrame
-    """The known datasets that are most like this one, and the best pair on each."""
     protocol: str
     model: str
     learned_from: int
     own_datasets: int
-    """How many of the `learned_from` datasets are the lab's own."""
     left_out: list[str]
-    """Known datasets of the same study, which were not learned from."""
 
 
 def chosen_model(model: str | None, probe_repeats: int | None) -> str:
