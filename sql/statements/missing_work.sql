@@ -1,5 +1,7 @@
 -- What each dataset lacks, largest first so that no long task starts last on a cluster.
-WITH current AS (SELECT dataset, method FROM method_versions WHERE NOT outdated),
+WITH current AS (
+    SELECT dataset, method FROM method_versions WHERE dataset NOT NULL AND NOT outdated
+),
 -- A stored matrix stands in only for a file that is gone, or that can no longer be read.
 unread AS (
     SELECT path FROM store.file WHERE signature = ''

@@ -21,10 +21,11 @@ def as_read_today(repository: Repository, data: Dataset) -> Dataset:
     options = InputOptions(**as_fields(json.loads(rows[0]["options"])))
     fresh = as_dataset(pl.DataFrame(data.X, schema=data.features, orient="row"), data.y)
     kept = np.isin(data.features, fresh.features)
+    notes = [note for note in rows[0]["notes"] if not note.startswith("These look clinical")]
     return replace(
         data,
         X=data.X[:, kept],
         var=data.var.filter(kept),
         options=replace(options, classes=()),
-        notes=(*rows[0]["notes"], *(() if kept.all() else fresh.notes)),
+        notes=(*notes, *(() if kept.all() else fresh.notes)),
     )

@@ -44,6 +44,7 @@ class Repository(Layout):
             if not current:
                 self._upgrade(version)
                 self._publish()
+                _log.warning("Upgraded the repository. A sync computes outdated results again.")
 
     @contextmanager
     def making_room(self) -> Iterator[Self]:
