@@ -30,6 +30,7 @@ class Source:
     `left_out` gives the reason for each row or column that is no part of the matrix. If there are
     no labels, `candidates` has the class counts of the columns that could hold them, and
     `label_help` says what to do. `notes` are those that hold whichever column is the label.
+    `groupings` are the columns of `obs` whose names do not rule out that they are subjects.
     """
 
     format: str = "arrays"
@@ -38,6 +39,7 @@ class Source:
     candidates: dict[str, dict[str, int]] = field(default_factory=dict)
     label_help: str = ""
     notes: tuple[str, ...] = ()
+    groupings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -117,7 +117,10 @@ def _redesigned(data: Dataset, table: Table, options: InputOptions, verbatim: se
         censored=None if data.censored is None else data.censored[:, kept],
         notes=tuple(dict.fromkeys(new.notes)),
         source=replace(
-            data.source, candidates=new.source.candidates, label_help=new.source.label_help
+            data.source,
+            candidates=new.source.candidates,
+            label_help=new.source.label_help,
+            groupings=new.source.groupings,
         ),
     )
 

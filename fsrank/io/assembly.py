@@ -46,6 +46,7 @@ def assemble(
         label_help=design.label_help,
         left_out=left_out(table),
         notes=notes,
+        groupings=design.groupings,
     )
     fields = {**_fields(table.rows, samples), **design.columns}
     types: Types = dict.fromkeys(design.roles.covariates, covariate)

@@ -48,7 +48,7 @@ _TECHNICAL = (
     r"|n ?(counts?|genes|features?|umi)( (rna|by counts))?"
     r"|(percent|pct)( counts)? (mt|mito|ribo)|passage( number)?"
 )
-_ROLES = r"cohort|study|run|lane|flow ?cell|mouse|orig ident|usubjid|ptid"
+_ROLES = r"cohort|study|run|lane|flow ?cell|mouse|orig ident"
 _DESCRIPTOR = rf"^({_CLINICAL}|{_FOLLOW_UP}|{_TECHNICAL}|{_ROLES})( ch1)?$"
 _NEVER_SYMBOLS = {"bmi", "rin", "ecog", "mmse", "moca", "ptid"}
 _SYMBOLS = (re.compile(r"[A-Z][A-Z0-9.-]{1,11}$"), re.compile(r"[A-Z][a-z0-9.-]{1,9}$"))
@@ -61,14 +61,7 @@ def descriptors(table: Table) -> list[int]:
     written = pl.Series(columns.names or [], dtype=pl.String)
     # Probe ids, which are most names of a wide table, hold long numbers.
     entries = (~written.str.contains("[0-9]{4}")).arg_true()
-    words = (
-        written.gather(entries)
-        .str.replace_all(r"([a-z]{2})([A-Z])", "$1 $2")
-        .str.to_lowercase()
-        .str.replace_all(r"[^a-z0-9]+", " ")
-        .str.strip_chars()
-    )
-    named = entries.filter(words.str.contains(_DESCRIPTOR)).to_list()
+    named = entries.filter(describes_samples(written.gather(entries))).to_list()
     named += [
         at for at in columns.named(names.MAYBE_BATCH, names.MAYBE_SUBJECT) if _are_codes(table, at)
     ]
@@ -82,6 +75,11 @@ def descriptors(table: Table) -> list[int]:
         for column in found
         if column not in doubtful or _stands_apart(table, column, others, doubtful)
     ]
+
+
+def describes_samples(headings: pl.Series) -> pl.Series:
+    words = headings.str.replace_all(r"([a-z]{2})([A-Z])", "$1 $2").str.to_lowercase()
+    return words.str.replace_all(r"[^a-z0-9]+", " ").str.strip_chars().str.contains(_DESCRIPTOR)
 
 
 def _may_be_a_symbol(table: Table, column: int) -> bool:

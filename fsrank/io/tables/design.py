@@ -19,6 +19,7 @@ from fsrank.io.tables.subjects import (
     find_subjects,
     suffix_note,
     tcga_patients,
+    unnamed_groupings,
 )
 from fsrank.io.tables.table import Table
 
@@ -35,6 +36,7 @@ class Design:
     classes: tuple[str, ...] = ()
     candidates: dict[str, dict[str, int]] = field(default_factory=dict)
     label_help: str = ""
+    groupings: tuple[str, ...] = ()
 
 
 def study_design(
@@ -88,6 +90,7 @@ def study_design(
     elif not is_none(options.subject) and (ids := _subjects_in_names(table, others, y)) is not None:
         subject = free_name("subject", list(table.rows.fields))
         design.columns[subject] = ids
+    design.groupings = unnamed_groupings(free)
     design.roles = Roles(label, subject, batch, tuple(dict.fromkeys(covariates)))
     if y is not None:
         table.notes += _screen(design, y, others, table)

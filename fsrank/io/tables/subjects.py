@@ -4,10 +4,12 @@ import re
 from collections import Counter, defaultdict
 
 import numpy as np
+import polars as pl
 
 from fsrank._runtime.arrays import Texts
 from fsrank.errors import listing
 from fsrank.io.tables import vocabulary as names
+from fsrank.io.tables.descriptors import describes_samples
 from fsrank.io.tables.labels import Fields, tidied
 from fsrank.io.tables.screening import link
 from fsrank.io.tables.vocabulary import is_named, name_key
@@ -46,6 +48,17 @@ def _may_be_subjects(field: str, levels: list[str]) -> bool:
         has_digits = all(re.search(r"\d", level) for level in levels)
         return len(levels) >= (3 if has_digits else 6) and not is_named(field, names.MAYBE_BATCH)
     return all(_LIKE_A_SUBJECT.fullmatch(name_key(level)) for level in levels)
+
+
+def unnamed_groupings(fields: Fields) -> tuple[str, ...]:
+    """The fields whose values repeat, and whose names say nothing of what they are."""
+    meanings = (names.LABEL, names.BATCH_FIELD, names.MAYBE_BATCH, names.DEMOGRAPHIC)
+    headings = pl.Series(list(fields), dtype=pl.String)
+    return tuple(
+        field
+        for field in headings.filter(~describes_samples(headings))
+        if not is_named(field, *meanings) and _groups_samples(fields[field])
+    )
 
 
 def find_batches(fields: Fields, y: Texts | None, notes: list[str]) -> str | None:

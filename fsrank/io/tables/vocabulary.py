@@ -42,6 +42,7 @@ MAYBE_BATCH = re.compile(
     rf"|platform|instrument|chip|slide|sentrix|plex|lab|institution|operator){_ID}?(ch1)?"
     r"|(scan|run|seq|sequencing|processing|extraction|hybridi[sz]ation|acquisition|analysis|assay)"
     r"(date|day)(ch1)?|tmt(set|plex)|tissuesourcesite|[a-z]*(center|centre)(name)?|batch[a-z]+"
+    r"|sentrixposition"
 )
 OUTCOME_WORD = re.compile(
     r"cases?|(healthy|normal)?(controls?|ctr?l)|healthy(donors?)?|hc|normal|tumou?r|cancer|patients?"
