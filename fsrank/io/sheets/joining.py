@@ -1,7 +1,7 @@
 """Sample sheets, joined to a table by sample id."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -12,12 +12,14 @@ from fsrank._runtime.arrays import Integers, Texts
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.limits import MOST_SAMPLES
+from fsrank.io.sheets.readings import Reading, is_numbering, sole_reading
 from fsrank.io.sheets.sheet_files import Rows, sheet_tables
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.cells import distinct_names
+from fsrank.io.tables.labels import find_field, label_candidates, tidied
 from fsrank.io.tables.naming import is_row_numbers
 from fsrank.io.tables.table import Axis, Table
-from fsrank.io.tables.vocabulary import is_named
+from fsrank.io.tables.vocabulary import TCGA_BARCODE, is_named
 
 _FILE_ENDINGS = re.compile(r"(\.(sorted|bam|sam|cel|raw|mzml|mzxml|wiff|dia|d|fastq|fq|gz))+$")
 
@@ -25,8 +27,25 @@ _FILE_ENDINGS = re.compile(r"(\.(sorted|bam|sam|cel|raw|mzml|mzxml|wiff|dia|d|fa
 def attach_sheet(table: Table, path: Path, options: InputOptions) -> None:
     """Add a sheet's columns to the side of the table whose names it has: the samples."""
     axes = [table.samples] if table.samples else [table.columns, table.rows]
-    samples, lines, id_line, places = _best_match(sheet_tables(path), axes)
-    fields = _fields(lines, id_line, places)
+    tables = sheet_tables(path)
+    ways = list(_ways_round(tables))
+    reading = whole = _by_whole_ids(ways, axes)
+    reading = reading or sole_reading(
+        ways, [axis for axis in axes if axis.kept.sum() <= MOST_SAMPLES]
+    )
+    if reading is None:
+        raise _no_match(tables, axes)
+    samples = reading.axis
+    if not (options.label and find_field(samples.fields, options.label)):
+        _check_tissues(reading, options)
+    fields = _fields(reading, options, table.notes)
+    if not whole:
+        table.notes.append(f"Joined the sheet by part of each id: {reading.example()}.")
+        if reading.n_distinct < reading.n_joined:
+            ids = [
+                reading.id_of(at) if places else None for at, places in enumerate(reading.places)
+            ]
+            fields.setdefault("subject", np.array(ids, dtype=object))
     if own := [name for name in fields if name in samples.fields and name != samples.title]:
         table.notes.append(f"The matrix has {listing(own)} too; the sheet's is used.")
     samples.fields = fields | {
@@ -34,39 +53,69 @@ def attach_sheet(table: Table, path: Path, options: InputOptions) -> None:
     }
     table.samples = samples
     table.sheet_fields = set(fields)
-    table.not_in_sheet = np.flatnonzero(places < 0).tolist()
+    table.not_in_sheet = [entry for entry, places in enumerate(reading.places) if not places]
 
 
-def _best_match(tables: list[Rows], axes: list[Axis]) -> tuple[Axis, Rows, int, Integers]:
-    """Find the sheet's ids among the names of an axis, whichever way round the sheet stands.
-
-    Returns the axis, the sheet's lines, the line of ids, and each entry's place in it or -1.
-    """
+def _by_whole_ids(ways: list[Rows], axes: list[Axis]) -> Reading | None:
+    """Find the sheet's ids among the names of an axis, whichever way round the sheet stands."""
     lookups = [(axis, _Ids(ids)) for axis in axes for ids in _ids_of(axis)]
-    best, best_fit = None, (0.0, False, False, 0)
-    for lines in _ways_round(tables):
+    fitting = []
+    for lines in ways:
         for at, line in enumerate(lines[:200]):
-            if _is_numbering(line):
+            if is_numbering(line):
                 continue
+            is_id = bool(line[0]) and names.names_an_id(line[0])
             for axis, ids in lookups:
                 places = np.where(axis.kept, ids.places(line), -1)
                 found = [line[place] for place in places[places >= 0]]
                 is_numeric = all(map(str.isdecimal, found))
-                # Ages or scores may equal a few numeric ids by chance.
-                if is_numeric and at > 0 and not (line[0] and names.names_an_id(line[0])):
-                    continue
                 share = len(found) / max(axis.kept.sum(), 1)
-                fit = (share, not is_numeric, is_named(line[0], names.SAMPLE_ID), -len(lines))
-                if (share >= 0.5 or 2 * len(found) >= len(line)) and fit > best_fit:
-                    best, best_fit = (axis, lines, at, places), fit
-    if best is None:
-        raise _no_match(tables, axes)
+                # Ages or scores may equal a few numeric ids by chance.
+                if (share >= 0.5 or 2 * len(found) >= len(line)) and (
+                    not is_numeric or at == 0 or is_id
+                ):
+                    fit = (
+                        share,
+                        not is_numeric,
+                        is_named(line[0], names.SAMPLE_ID),
+                        is_id or not line[0],
+                        -len(lines),
+                    )
+                    fitting.append((fit, Reading(axis, lines, (at,), _repeats(line, places))))
+    if not fitting:
+        return None
+    best_fit, best = max(fitting, key=lambda each: each[0])
+    for fit, other in fitting:
+        if fit == best_fit and other.id_lines != best.id_lines:
+            best.check_against(other)
     return best
 
 
-def _is_numbering(line: list[str]) -> bool:
-    """Whether a line is the row numbers that R and pandas add, which identify nothing."""
-    return is_named(line[0], names.ROW_NUMBER) and is_row_numbers(line[1:])
+def _repeats(line: list[str], firsts: Integers) -> list[tuple[int, ...]]:
+    places = defaultdict(list)
+    for at, cell in enumerate(line):
+        places[cell].append(at)
+    return [() if first < 0 else tuple(places[line[first]]) for first in firsts.tolist()]
+
+
+def _check_tissues(reading: Reading, options: InputOptions) -> None:
+    """A patient's row says nothing of which of the patient's TCGA samples is the tumour."""
+    dropped = {entry for name in options.drop for entry in reading.axis.called(name)}
+    tumours: list[str] = []
+    normals: list[str] = []
+    for entry in np.flatnonzero(list(map(bool, reading.places))).tolist():
+        sample, row = (
+            TCGA_BARCODE.search(each) for each in (reading.axis.name(entry), reading.id_of(entry))
+        )
+        if sample and row and sample["type"] and not row["type"] and entry not in dropped:
+            (tumours if sample["type"] < "10" else normals).append(reading.axis.name(entry))
+    if tumours and normals:
+        raise InputError(
+            f"The sheet has a row for each patient, but the matrix has {len(tumours)} tumour(s) "
+            f"and {len(normals)} normal sample(s) ({listing(normals, 3)}), which would get their "
+            "patient's label alike. Give a sheet with a row for each sample, or leave out the "
+            "normal samples with --drop."
+        )
 
 
 def _ways_round(tables: list[Rows]) -> Iterator[Rows]:
@@ -119,26 +168,56 @@ def _id_key(name: str) -> str:
     return re.sub(r"[^\w+]|_", ".", re.sub(r"^x(?=\d)|^0+(?=\d)|(?<=^\d)\.0$", "", key))
 
 
-def _fields(lines: Rows, id_line: int, places: Integers) -> dict[str, Texts]:
-    used = set(places.tolist()) - {-1}
+def _fields(reading: Reading, options: InputOptions, notes: list[str]) -> dict[str, Texts]:
+    lines, id_line = reading.lines, reading.id_lines[0]
     # A title as wide as the table is known by the heading of the ids below it.
-    above = lines[id_line][: min(used)]
+    above = lines[id_line][: min(min(places) for places in reading.places if places)]
     at = next((at for at, cell in enumerate(above) if cell and names.names_an_id(cell)), 0)
     headings = [(line[at] if above else "") for line in lines]
     headings = distinct_names([name or f"column {at + 1}" for at, name in enumerate(headings)])
-    first_place = {lines[id_line][place]: place for place in used}
-    described = [line for line in lines if any(line) and not _is_numbering(line)]
-    for place, name in enumerate(lines[id_line]):
-        first = first_place.get(name, place)
-        if first != place and any(line[place] != line[first] for line in described):
-            raise InputError(f"Sample {name} has two rows that differ. Keep one.")
-    return {
-        heading: np.array([*(cell or None for cell in line), None], dtype=object)[places]
-        for at, (heading, line) in enumerate(zip(headings, lines, strict=True))
-        if any(line)
-        and not _is_numbering(line)
-        and (at != id_line or is_named(heading, names.SUBJECT))
-    }
+    firsts = np.array([places[0] if places else -1 for places in reading.places])
+    repeated = {entry: places for entry, places in enumerate(reading.places) if len(places) > 1}
+    fields, varying = {}, {}
+    for at, (heading, line) in enumerate(zip(headings, lines, strict=True)):
+        is_just_ids = reading.id_lines == (at,) and not is_named(heading, names.SUBJECT)
+        is_named_in_options = any(find_field([heading], name) for name in options.field_names)
+        if not any(line) or is_numbering(line) or (is_just_ids and not is_named_in_options):
+            continue
+        cells = np.array([*(cell or None for cell in line), None], dtype=object)
+        fields[heading] = cells[firsts]
+        spellings = tidied(cells, options.classes)[0] if repeated else cells
+        for entry, places in repeated.items():
+            said = {spellings[place]: cells[place] for place in places if spellings[place]}
+            fields[heading][entry] = next(iter(said.values()), None)
+            if len(said) > 1:
+                varying[heading] = (reading.axis.name(entry), list(said.values()))
+    steady = {heading: fields[heading] for heading in fields if heading not in varying}
+    for heading, (sample, values) in varying.items():
+        if _may_matter(heading, steady, options):
+            raise InputError(
+                f"Sample {sample} has two rows that differ in {heading!r}: {listing(values, 3)}. "
+                "Keep one row for each sample"
+                + ("." if options.label else ", or name another column with --label.")
+            )
+    if repeated:
+        notes.append(
+            f"{len(repeated)} sample(s) have several rows in the sheet, which were merged."
+            + (f" Dropped what differs within a sample: {listing(varying)}." if varying else "")
+        )
+    return steady
+
+
+def _may_matter(heading: str, steady: dict[str, Texts], options: InputOptions) -> bool:
+    """Whether a column that differs between a sample's rows has a role, or may be the label."""
+    if is_named(heading, names.SUBJECT) and not options.subject:
+        return True
+    if any(find_field([heading], name) for name in (*options.field_names, *options.keep)):
+        return True
+    technical = (names.BATCH_FIELD, names.MAYBE_BATCH, names.DEMOGRAPHIC)
+    if options.label or is_named(heading, *technical) or names.names_an_id(heading):
+        return False
+    has_a_label = any(is_named(name, names.LABEL) for name in label_candidates(steady))
+    return is_named(heading, names.LABEL) or not has_a_label
 
 
 def _no_match(tables: list[Rows], axes: list[Axis]) -> InputError:
