@@ -39,7 +39,7 @@ def sync(request: Request) -> State[Any] | None:
 
         set_aside = request.by_hand and backlog.has_set_aside(request)
         causes = _do_what_is_missing(request)
-        if causes and damage.discard_damaged(request.repository):
+        if damage.discard_damaged(request.repository):  # a step may have come upon some
             causes |= _do_what_is_missing(request)
         if set_aside:  # last, since it may bring the machine down again
             failures.reopen(request.repository, Verdict.SET_ASIDE)
