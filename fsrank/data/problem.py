@@ -28,6 +28,8 @@ class Problem(AnnotatedMatrix):
     groups: Integers
     kind: Kind
     normalise: bool = True
+    has_references: bool = False
+    """A panel that was chosen with steady features, so that its own total shows the depth."""
     study: str | None = None
     left_out: dict[str, list[str]] = field(default_factory=dict)
     """The dataset's other samples, by the reason why they cannot be used."""

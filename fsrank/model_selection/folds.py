@@ -35,12 +35,14 @@ def prepare_all(problem: Problem, seed: Seed) -> Fold:
     return prepare_fold(problem, no_split(problem, seed), problem.kind)
 
 
-def prepare_fold(problem: Problem, split: Split, kind: Kind, balanced: bool = True) -> Fold:
+def prepare_fold(
+    problem: Problem, split: Split, kind: Kind, balanced: bool = True, by_kind: bool = True
+) -> Fold:
     classes, y = np.unique(problem.y[split.train], return_inverse=True)
     groups = np.unique(problem.groups[split.train], return_inverse=True)[1]
     # What is fitted on all samples goes on to meet new ones, which may have gaps of their own.
     may_have_gaps = problem.has_gaps or not len(split.test)
-    context = Context(kind, y, may_have_gaps, problem.normalise)
+    context = Context(kind, y, may_have_gaps, problem.normalise, problem.has_references, by_kind)
     preprocessor, X = fit_preprocessor(problem.marked(split.train), context)
     training = Training(X, y, groups, split.seed, balanced, preprocessor.scaling.unit)
     X_test = preprocessor(problem.marked(split.test))

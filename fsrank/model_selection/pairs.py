@@ -83,7 +83,9 @@ class FoldScorer:
     def __call__(self, split: Split) -> tuple[Floats, Floats | None]:
         """Test samples by pairs by sizes: class scores if pooled, else classes and their Gmean."""
         kind = self.problem.kind if self.protocol.by_kind else Kind.LOG
-        fold = prepare_fold(self.problem, split, kind, self.protocol.balanced)
+        fold = prepare_fold(
+            self.problem, split, kind, self.protocol.balanced, self.protocol.by_kind
+        )
         shape = (len(self.pairs), len(self.sizes), len(split.test), fold.n_classes)
         results = np.empty(shape if self.protocol.pooled else shape[:-1])
         for selector in dict.fromkeys(pair.selector for pair in self.pairs):

@@ -1,19 +1,32 @@
 """The list of steps, each fitted on what those before it make of the training samples."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import takewhile
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
+from fsrank.data.kinds import MANY_FEATURES, Kind
+from fsrank.data.problem import Problem
+from fsrank.preprocessing.censoring import fit_censored
 from fsrank.preprocessing.imputing import Fill, fit_fill
-from fsrank.preprocessing.scaling import Scaling, fit_min_max
+from fsrank.preprocessing.loading import Loading, fit_loading
 from fsrank.preprocessing.step import Context, Fit, Step
 from fsrank.preprocessing.transforming import fit_transform
+from fsrank.preprocessing.zeros import fit_zeros
 
-STEPS: list[Fit] = [fit_transform, fit_fill, fit_min_max]
+if TYPE_CHECKING:
+    from fsrank.preprocessing.scaling import Scaling
+
+STEPS: list[Fit] = [fit_censored, fit_zeros, fit_transform, fit_loading, fit_fill]
+"""Scaling follows them."""
+
+_CELLS_DESCRIBED = 2_000_000
+_FEATURES_DESCRIBED = 2000
 
 
 @stored("Preprocessor", n_features="n_features", steps="steps")
@@ -29,7 +42,7 @@ class Preprocessor:
 
     def logged(self, X: Floats) -> Floats:
         """The kept features on a log scale, with their gaps still open."""
-        early = takewhile(lambda step: not isinstance(step, Fill | Scaling), self.steps)
+        early = takewhile(lambda step: not isinstance(step, Fill), self.steps[:-1])
         return reduce(lambda values, step: step(values), early, X)
 
     @cached_property
@@ -39,9 +52,8 @@ class Preprocessor:
         return reduce(lambda columns, step: step.columns(columns), self.steps, everything)
 
     @property
-    def scaling(self) -> Scaling:
-        assert isinstance(self.steps[-1], Scaling)
-        return self.steps[-1]
+    def scaling(self) -> "Scaling":
+        return cast("Scaling", self.steps[-1])
 
     def is_sound(self) -> bool:
         columns: Integers = np.arange(self.n_features)
@@ -54,9 +66,47 @@ class Preprocessor:
 
 def fit_preprocessor(X: Floats, context: Context) -> tuple[Preprocessor, Floats]:
     """The preprocessor, and the training samples as it leaves them."""
-    n_features, steps = X.shape[1], []
+    from fsrank.preprocessing.scaling import fit_min_max  # `describe` must not wait for numba
+
+    n_features, steps, values = X.shape[1], [], X
+    for step, values in _fitted_steps(X, context):  # noqa: B007
+        steps.append(step)
+    scaling = fit_min_max(values)
+    return Preprocessor(n_features, (*steps, scaling)), scaling(values)
+
+
+def describe(problem: Problem) -> list[str]:
+    """What preprocessing does to this dataset, in plain sentences."""
+    context = Context(problem.kind, problem.strata, problem.has_gaps, problem.normalise)
+    return describe_values(problem.marked(), context)
+
+
+def describe_values(X: Floats, context: Context) -> list[str]:
+    """As `describe`, for a matrix that may have no outcome: its strata are then all 0."""
+    stride = max(1, min(X.size // _CELLS_DESCRIBED, X.shape[1] // _FEATURES_DESCRIBED))
+    # The depth of sparse counts is their total, which takes every feature.
+    if context.kind in (Kind.INTENSITIES, Kind.LOG):
+        X = X[:, ::stride]
+    said, steps = [], []
+    for step, values in _fitted_steps(X, replace(context, logs_too=True)):
+        said += step.sentences(X)
+        steps.append(step)
+        X = values
+    is_normalised = any(isinstance(step, Loading) for step in steps)
+    if not context.normalise:
+        said.append("Samples were not normalised, as asked.")
+    elif context.kind is Kind.INTENSITIES and X.shape[1] < MANY_FEATURES:
+        said.append("Samples were not normalised, as a small panel cannot show their loading.")
+    elif context.kind in (Kind.INTENSITIES, Kind.LOG) and not is_normalised:
+        said.append("Samples were not normalised.")
+    return said
+
+
+def _fitted_steps(X: Floats, context: Context) -> Iterator[tuple[Step, Floats]]:
+    """Each step that has something to do, and what it makes of the samples."""
     for fit in STEPS:
         if step := fit(X, context):
-            steps.append(step)
             X = step(X)
-    return Preprocessor(n_features, tuple(steps)), X
+            yield step, X
+            if step.opens_gaps:
+                context = replace(context, may_have_gaps=True)

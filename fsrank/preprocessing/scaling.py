@@ -7,10 +7,13 @@ import numpy as np
 from fsrank._runtime.arrays import Floats
 from fsrank._runtime.compiled import exact_kernel
 from fsrank._runtime.stored import stored
+from fsrank.data.kinds import LARGEST_VALUE
 from fsrank.preprocessing.step import Context, Step
 
 # A range this small beside the values themselves is rounding error.
 _ROUNDING = 1e-14
+# So many units from the origin, a new value still has a square in single precision.
+_FURTHEST = 1e9
 
 
 @stored("Scaling", origin="origin", unit="unit")
@@ -32,8 +35,11 @@ def fit_min_max(X: Floats, _context: Context | None = None) -> Scaling:
     """To the range from 0 to 1. A constant feature becomes 0."""
     low, high = X[0].copy(), X[0].copy()
     _widen(np.ascontiguousarray(X), low, high)
+    if low.dtype == np.float64:
+        low, high = np.clip([low, high], -LARGEST_VALUE, LARGEST_VALUE)
     spread = high - low
-    return Scaling(low, np.where(spread > _ROUNDING * np.abs(high), spread, np.inf))
+    varies = spread > np.maximum(_ROUNDING * np.abs(high), 1 / LARGEST_VALUE)
+    return Scaling(low, np.where(varies, spread, np.inf))
 
 
 @exact_kernel
@@ -50,4 +56,6 @@ def _scale(X: Floats, origin: Floats, factor: Floats, scaled: Floats) -> None:
     for sample in range(len(X)):
         values, result = X[sample], scaled[sample]
         for feature in range(len(origin)):
-            result[feature] = (values[feature] - origin[feature]) * factor[feature]
+            value = min(max(values[feature], -LARGEST_VALUE), LARGEST_VALUE)
+            value = (value - origin[feature]) * factor[feature]
+            result[feature] = min(max(value, -_FURTHEST), _FURTHEST)

@@ -37,8 +37,8 @@ def test_a_stated_kind_wins():
         kind_of(planted().X, "reads")
 
 
-def test_counts_become_log_counts_per_million_without_rare_features():
-    X = planted(kind="counts").X
+def test_sparse_counts_become_log_counts_per_million_without_rare_features():
+    X = planted(kind="counts").X * (np.random.default_rng(0).random((60, 500)) < 0.5)
     X[1:, 0] = 0
     transform, totals = (
         fit_transform(X, Context(Kind.COUNTS, Y, False)),
