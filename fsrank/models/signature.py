@@ -1,0 +1,131 @@
+"""Fit a signature: a small linear score, whose size and form are chosen by cross-validation."""
+
+from functools import partial
+
+import numpy as np
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.kinds import MANY_FEATURES, Kind
+from fsrank.data.problem import Problem
+from fsrank.errors import InputError
+from fsrank.model_selection.cross_validation import cross_validate
+from fsrank.model_selection.splitters import LeaveBatchesOut, Splitter, StratifiedFolds, seed_for
+from fsrank.models.signature_classes import Calibration, ClassTask
+from fsrank.models.signature_paths import Form, Path, Plan, fit_fold, raw_values
+from fsrank.models.signature_score import LinearScore
+from fsrank.models.signature_terms import rounded
+from fsrank.preprocessing.depth import follows_strata, log_depths, totals
+
+_SIZES = np.array([1, 2, 3, 4, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60])
+_MOST_MARKERS = 30
+_UNTESTED_SIZE = 10
+_FEWEST_SUBJECTS = 10
+_SAMPLES_FOR_ONE_REPEAT = 80
+_NEGLIGIBLE_DEPTH = 0.25  # a standard deviation, in doublings
+_MARKER_COST = 0.002  # in units of held-out loss
+_SMALL_LOSS = 0.15
+# A new batch may be shifted or stretched though the training batches are not. So a form that
+# would not outlast that is charged a share of what the best signature gains over guessing.
+_FORM_COSTS = {Form.SCALE_FREE: 0, Form.RATIOS: 0.04, Form.VALUES: 0.25}
+
+
+def fit_signature(
+    problem: Problem, max_features: int | None = None, seed: int = 0, threads: int | None = None
+) -> tuple[LinearScore, Integers, Floats]:
+    """The model, the columns that it takes, and its probabilities in the inner folds.
+
+    Those are repeats by samples by classes. There are no repeats with too few subjects to split.
+    """
+    stream, by_batch = seed_for(problem, "signature", seed), _batch_splitter(problem)
+    plan = _plan(problem, max_features, must_travel=by_batch is not None)
+    repeats = 1 if len(problem.X) >= _SAMPLES_FOR_ONE_REPEAT else 2
+    can_split = problem.n_subjects >= _FEWEST_SUBJECTS
+    splitter = by_batch or StratifiedFolds(range(repeats if can_split else 0), stream)
+    held_out = cross_validate(problem, splitter, partial(fit_fold, plan), threads, refit=stream)
+    scores = held_out.predictions
+    form, size, calibration = _best(plan, scores)
+    model, columns = _finished(problem, held_out.refitted[form], size, calibration)
+    return model, columns, calibration.probabilities(scores[:, :, form, size])
+
+
+def _batch_splitter(problem: Problem) -> Splitter | None:
+    if problem.batches is None or None in problem.batches:
+        return None
+    splitter = LeaveBatchesOut(problem.batches)
+    folds = [split for repeat in splitter.split(problem) for split in repeat]
+    has_all = [len(np.unique(problem.y[split.train])) == problem.n_classes for split in folds]
+    return splitter if folds and all(has_all) else None
+
+
+def _plan(problem: Problem, max_features: int | None, must_travel: bool) -> Plan:
+    n_samples, n_features = problem.X.shape
+    most = n_features if max_features is None else max_features
+    if not (isinstance(most, int | np.integer) and most >= 1):
+        raise InputError(f"max_features must be a whole number from 1 up, not {most!r}.")
+    most = min(int(most), n_features)
+    # Shares have lost their depth already.
+    has_depth = problem.normalise and problem.kind is not Kind.COMPOSITIONS
+    depths = log_depths(problem.X, problem.kind) if has_depth else None
+    forms = _forms(problem, depths, must_travel) if most > 1 else (Form.VALUES,)
+    sizes = np.unique(np.minimum(_SIZES, min(most, max(_MOST_MARKERS, 3 * problem.n_classes))))
+    task = ClassTask(problem.y, np.ones(n_samples), problem.n_classes).rows(np.arange(n_samples))
+    return Plan(problem, task, forms, sizes, most, must_travel, depths, totals(problem.X))
+
+
+def _forms(problem: Problem, depths: Floats | None, must_travel: bool) -> tuple[Form, ...]:
+    """Those that the data allows, the most portable first."""
+    needs_ratios = depths is not None and (
+        problem.kind is Kind.COUNTS
+        or depths.std() > _NEGLIGIBLE_DEPTH
+        or follows_strata(depths, problem.strata)
+    )
+    may_travel = must_travel and problem.normalise
+    has_shares = problem.kind is Kind.COMPOSITIONS
+    is_profile = problem.kind is Kind.LOG and problem.X.shape[1] >= MANY_FEATURES
+    allowed = {
+        Form.SCALE_FREE: may_travel and is_profile,
+        Form.RATIOS: needs_ratios or (may_travel and not has_shares),
+        Form.VALUES: not needs_ratios,
+    }
+    return tuple(form for form in Form if allowed[form])
+
+
+def _best(plan: Plan, scores: Floats) -> tuple[int, int, Calibration]:
+    """The places of the form and the size, from repeats by samples by forms by sizes by classes."""
+    task, sizes = plan.task, plan.sizes
+    if not len(scores):
+        size = int(np.sum(sizes <= _UNTESTED_SIZE)) - 1
+        return 0, size, task.untested_calibration(sizes[size])
+    # Between batches, a shift of the held-out scores is the batch's own, and will not recur.
+    calibrate = partial(task.calibration, recentre=not plan.must_travel)
+    calibrations = [[calibrate(each) for each in form] for form in scores.transpose(2, 3, 0, 1, 4)]
+    losses = np.array([[each.loss for each in form] for form in calibrations])
+    gain = max(task.guessing_loss - losses.min(), 0)
+    form_costs = gain * np.array([[_FORM_COSTS[form]] for form in plan.forms])
+    costs = losses + form_costs + _size_costs(plan, losses.min())
+    form, size = divmod(int(costs.argmin()), len(sizes))
+    return form, size, calibrations[form][size]
+
+
+def _size_costs(plan: Plan, least_loss: float) -> Floats:
+    """Each marker has a price. But on a hard problem a short list often wins by luck, and all the
+    more on few samples or a few batches, so there it must win clearly."""
+    if plan.must_travel:
+        return least_loss / 3 / np.sqrt(plan.sizes) + _MARKER_COST / 2 * plan.sizes
+    luck = 10 * max(least_loss - _SMALL_LOSS, 0) / len(plan.problem.X)
+    return luck / np.sqrt(plan.sizes) + _MARKER_COST * plan.sizes
+
+
+def _finished(
+    problem: Problem, path: Path, size: int, calibration: Calibration
+) -> tuple[LinearScore, Integers]:
+    """Calibrated, and rounded so that the printed formula is the model itself."""
+    weights, intercepts = calibration.coefficients(*path.fits[size])
+    terms = path.terms.of_markers(np.arange(len(weights)))
+    columns = np.r_[path.columns[: len(weights)], path.columns[path.terms.n_markers :]]
+    short = rounded(weights, np.abs(weights).max(axis=1, keepdims=True))
+    if intercepts.any():
+        centre = terms(raw_values(problem, np.arange(len(problem.X)), columns)).mean(axis=0)
+        intercepts = intercepts + centre @ (weights - short)
+    intercepts = rounded(intercepts, np.array(min(calibration.sharpness, 0.1)))
+    return LinearScore(terms, short, intercepts), columns

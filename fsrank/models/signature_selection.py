@@ -1,0 +1,87 @@
+"""Choose markers and normalisers. The outcome enters only as targets to regress on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.numerics import ratio
+
+RIDGE = 350
+"""In samples' worth. On few samples, a feature is thus chosen mostly for what it does alone."""
+# A normaliser's link with the outcome counts this many times more than its noise.
+_BIAS_WEIGHT = 4
+_LEAST_GAIN = 0.2
+
+
+class Targets(NamedTuple):
+    values: Floats
+    """Samples by columns, centred under the weights."""
+    weights: Floats
+    """They sum to 1."""
+
+    def covariances(self, X: Floats) -> Floats:
+        """Targets by the columns of `X`."""
+        return (self.values.T * self.weights).astype(X.dtype) @ X
+
+
+def screened(X: Floats, targets: Targets, count: int) -> Integers:
+    """The `count` columns that correlate best with all targets, and a share for each target."""
+    if X.shape[1] <= count:
+        return np.arange(X.shape[1])
+    weights = targets.weights.astype(X.dtype)
+    variances = np.einsum("s,sf,sf->f", weights, X, X) - (weights @ X) ** 2
+    explained = targets.covariances(X) ** 2 / np.maximum(variances, 1e-6)
+    share = count // len(explained)
+    overall = np.argpartition(-explained.sum(axis=0), count)[:count]
+    return np.union1d(overall, np.argpartition(-explained, share, axis=1)[:, :share])
+
+
+def forward_selection(values: Floats, targets: Targets, count: int) -> Integers:
+    """In turn, the column that most improves a ridge regression on those before it.
+
+    A growing Cholesky factor keeps each column's covariances and variance given the chosen ones.
+    """
+    X = values - values[0]  # exactly zero in a constant column
+    X -= targets.weights @ X
+    X = ratio(X, np.sqrt(targets.weights @ X**2))
+    covariances = targets.covariances(X)
+    variances = np.full(X.shape[1], 1 + RIDGE / len(X))
+    factor = np.zeros((min(count, X.shape[1]), X.shape[1]))
+    chosen: list[int] = []
+    for row in factor:
+        gains = np.square(covariances).sum(axis=0) / variances
+        gains[chosen] = -1
+        chosen.append(best := int(gains.argmax()))
+        length = np.sqrt(variances[best])
+        row[:] = ((X[:, best] * targets.weights) @ X - factor[:, best] @ factor) / length
+        covariances -= np.outer(covariances[:, best] / length, row)
+        variances -= row**2
+    return np.array(chosen)
+
+
+def normalisers(
+    logs: Floats, summed: bool, depths: Floats, targets: Targets, most: int, tolerance: float | None
+) -> Integers:
+    """In turn, the column with which the normalisers follow the log depths best.
+
+    Their raw values are `summed`, or else their logs are averaged. Given a `tolerance`, no more
+    are taken once they are that close, or once another helps little.
+    """
+    values = np.exp2(logs) if summed else logs
+    chosen: list[int] = []
+    last = np.inf
+    while len(chosen) < min(most, values.shape[1]):
+        sums = values + values[:, chosen].sum(axis=1, keepdims=True)
+        misses = (np.log2(sums) if summed else sums / (len(chosen) + 1)) - depths[:, None]
+        misses -= targets.weights @ misses
+        errors = targets.weights @ misses**2
+        errors += _BIAS_WEIGHT * np.square(targets.covariances(misses)).sum(axis=0)
+        errors[chosen] = np.inf
+        if tolerance is not None and (
+            last < tolerance**2 or errors.min() > (1 - _LEAST_GAIN) * last
+        ):
+            break
+        chosen.append(int(errors.argmin()))
+        last = errors.min()
+    return np.array(chosen, int)
