@@ -6,6 +6,8 @@ MOST_SAMPLES = 20_000
 MOST_FEATURES = 2_000_000
 MOST_CELLS = 250_000_000
 MOST_CLASSES = 100
+MOST_LONG_LINES = 10_000_000
+MOST_LONG_COLUMNS = 300
 MOST_LINE_BYTES = 100_000_000
 MOST_TEXT_CELLS = 20_000_000
 MOST_SHEET_CELLS = 5_000_000
@@ -31,8 +33,15 @@ def check_shape(n_samples: int, n_features: int) -> None:
     check_size(n_samples, n_features)
 
 
-def check_size(n_rows: int, n_columns: int) -> None:
+def check_size(n_rows: int, n_columns: int, *, may_be_long: bool = False) -> None:
     """Refuse a table that is too large whichever way round it stands."""
+    if may_be_long and n_columns <= MOST_LONG_COLUMNS and n_rows * n_columns <= MOST_CELLS:
+        if n_rows <= MOST_LONG_LINES + 1000:
+            return
+        raise InputError(
+            f"The table is past the limit of {MOST_LONG_LINES:,} lines for a long table. "
+            "Save it with a row for each feature and a column for each sample."
+        )
     # A table holds a few lines of names and annotation besides its matrix.
     if max(n_rows, n_columns) > MOST_FEATURES + 1000 or n_rows * n_columns > MOST_CELLS:
         raise InputError(

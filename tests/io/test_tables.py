@@ -100,7 +100,7 @@ def test_missing_values_stay_missing(study, read, marker):
     assert np.argwhere(np.isnan(read(rows).X)).tolist() == [[2, 2]]
 
 
-@pytest.mark.parametrize("cells", [["oops"], ["<LOD"] * 9, ["1,5"], [f"{n}%" for n in range(12)]])
+@pytest.mark.parametrize("cells", [["oops"], ["trace"] * 9, ["1,5"], [f"{n}%" for n in range(12)]])
 @pytest.mark.parametrize("column", [2, 4, 6])
 def test_text_among_the_values_is_named(study, read, cells, column):
     rows = study.in_rows()
@@ -173,8 +173,10 @@ def test_known_features_settle_a_single_sample(write, content):
         ("s1,s2,s3,\nA,1,2,3\nB,4,5,6\n", "last column has values but no name"),
         ("gene\ts1\ts2\nA\t1,234\t567\nB\t12\t2,345\n", "1,234.*thousands|2,345.*thousands"),
         ("gene;s1;s2\nA;1.234;567\nB;12;2.345\n", "thousands"),
-        ("id,class,A\ncontrôle,x,1\n".encode("latin-1"), "not UTF-8"),
-        ("id,class,A\n".encode("utf-16"), "UTF-16"),
+        pytest.param(
+            "id,class,β\n".encode() + b"a,x,1\n" * 9000 + b"\xf4,x,1\n", "UTF-8", id="mixed"
+        ),
+        ("id,class,A\n".encode("utf-16"), "no rows"),
         (b"\x1f\x8b\x08\x00 cut short", "damaged"),
         (b"PAR1 cut short", "as Parquet"),
         (b"PK\x03\x04 cut short", "as a workbook"),

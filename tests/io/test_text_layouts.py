@@ -23,7 +23,7 @@ def layouts(samples, genes, y, X):
     by_gene = [[gene, *row] for gene, row in zip(genes, zip(*cells, strict=True), strict=True)]
     by_sample = list(zip(samples, y, cells, strict=True))
     sheet = [["sample", "class"], *([name, label] for name, label, _ in by_sample[::-1])]
-    classes = sorted(set(y))
+    classes = list(dict.fromkeys(y))
     cls = [[len(y), len(classes), 1], ["#", *classes], [classes.index(label) for label in y]]
     places = ["chr1", 100, 900, "+", 801]
     return {
@@ -222,3 +222,8 @@ def test_numbers_are_rounded_as_python_rounds_them(read, style):
     rows = [[f"g{at}", *row] for at, row in enumerate(cells)]
     data = read([["gene", *"uvwxyz"], *rows])
     np.testing.assert_array_equal(data.X.T, [list(map(float, row)) for row in cells])
+
+
+def test_a_title_with_as_many_words_as_columns(read):
+    rows = [["gene", *"abcd"], *([f"G{at}", 1.5, 2, 3, at] for at in range(3))]
+    assert read([["Table S2. Results, as exported"], [""], *rows], "\t").samples == list("abcd")

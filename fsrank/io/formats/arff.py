@@ -11,6 +11,7 @@ from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.layout import drop_empty
+from fsrank.io.tables.long_tables import pivoted
 from fsrank.io.tables.naming import best_names, name_rows
 from fsrank.io.tables.table import Table
 from fsrank.io.tables.vocabulary import NUMBER
@@ -36,6 +37,8 @@ def read_table(path: Path, options: InputOptions) -> Table:
     body = Body(header, start, dialect, [] if is_sparse else split_rows(lines[:3], dialect))
     table = read_body(path, body, "ARFF", _cleaned(path, body, types, is_sparse))
     drop_empty(table)
+    if (wide := pivoted(table, options)) is not None:
+        return wide
     table.samples = table.rows
     _set_aside_categories(table, types)
     return table

@@ -12,8 +12,8 @@ from fsrank.errors import listing
 from fsrank.io.formats.registry import library_errors
 from fsrank.io.formats.workbook_size import check_archive
 from fsrank.io.limits import check_sheet_size, check_workbook_size
-from fsrank.io.tables.layout import separate_text
 from fsrank.io.tables.table import Table, text_cells
+from fsrank.io.tables.unknown_layout import interpret
 from fsrank.io.tables.vocabulary import NUMBER
 from fsrank.io.text.header import find_header
 from fsrank.io.text.numbers import number_style
@@ -36,8 +36,7 @@ def read_table(path: Path, options: InputOptions) -> Table:
             f"Read the worksheet {name!r}, which has the most numbers, and not {listing(others)}. "
             "If one of those describes the samples, give this workbook as --sheet too."
         )
-    separate_text(table, options)
-    return table
+    return interpret(table, options)
 
 
 def worksheet_rows(path: Path) -> list[list[list[str]]]:

@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from fsrank.data.options import InputOptions
 from fsrank.io.tables.layout import drop_empty
+from fsrank.io.tables.long_tables import pivoted
 from fsrank.io.tables.naming import best_names, name_rows
 from fsrank.io.tables.table import Table
 from fsrank.io.tables.vocabulary import NUMBER
@@ -62,15 +64,15 @@ def has_prefixes(body: Body) -> bool:
     return any(not parts["prefix"].isupper() and not parts["name"].isdecimal() for parts in found)
 
 
-def read_typed(path: Path, body: Body) -> Table:
+def read_typed(path: Path, body: Body, options: InputOptions) -> Table:
     rows = _type_and_flag_rows(body)
     types, flags = ([*body.first_rows[at], *[""] * len(body.header)] for at in rows)
     below = rows[1] + 1
     data = replace(body, start=body.start + below, first_rows=body.first_rows[below:])
-    return _read(path, data, types, flags)
+    return _read(path, data, types, flags, options)
 
 
-def read_prefixed(path: Path, body: Body) -> Table:
+def read_prefixed(path: Path, body: Body, options: InputOptions) -> Table:
     found = [_PREFIXED.fullmatch(name) for name in body.header]
     header = [
         parts["name"] if parts else name for parts, name in zip(found, body.header, strict=True)
@@ -78,12 +80,16 @@ def read_prefixed(path: Path, body: Body) -> Table:
     prefixes = [parts["prefix"] if parts else "" for parts in found]
     types = ["".join(filter(str.isupper, prefix)) for prefix in prefixes]
     flags = [" ".join(filter(str.islower, prefix)) for prefix in prefixes]
-    return _read(path, replace(body, header=header), types, flags)
+    return _read(path, replace(body, header=header), types, flags, options)
 
 
-def _read(path: Path, body: Body, types: list[str], flags: list[str]) -> Table:
+def _read(
+    path: Path, body: Body, types: list[str], flags: list[str], options: InputOptions
+) -> Table:
     table = read_body(path, body, "Orange")
     drop_empty(table)
+    if (wide := pivoted(table, options)) is not None:
+        return wide
     table.samples = table.rows
     classes = []
     for column in table.columns.kept.nonzero()[0].tolist():

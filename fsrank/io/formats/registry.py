@@ -28,7 +28,6 @@ FORMATS = {
 BINARY_FORMATS = ("parquet", "excel", "matlab", "h5ad")
 _START_BYTES = 32_768
 _UNSUPPORTED = {
-    rb"\xff\xfe|\xfe\xff": "is UTF-16 text. Save it as UTF-8 (in Excel: CSV UTF-8)",
     rb"RD[XAB]\d|X\n\0": "is an R data file. Save the matrix from R with write.csv",
     rb"BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "is compressed, but not gzip. Unpack it",
     rb"(?s).{257}ustar": "is a tar archive. Unpack it, and give the matrix inside",
@@ -51,6 +50,10 @@ def format_of(path: Path) -> str:
         if is_zipped:
             raise InputError("Only text can be read gzipped. Unpack this file with gunzip.")
         return found
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")) or re.match(rb"\0?([^\0]\0){4}", start):
+        with text.open_utf8(path) as file:
+            start = file.read(_START_BYTES)
+        found = next(name for name, pattern in FORMATS.items() if re.search(pattern, start))
     for pattern, cause in _UNSUPPORTED.items():
         if re.match(pattern, start):
             raise InputError(f"The file {cause}.")

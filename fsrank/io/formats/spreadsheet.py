@@ -8,8 +8,8 @@ from fsrank._runtime.numerics import is_whole
 from fsrank.data.options import InputOptions
 from fsrank.io.formats import orange
 from fsrank.io.tables import vocabulary as names
-from fsrank.io.tables.layout import separate_text
 from fsrank.io.tables.table import Table
+from fsrank.io.tables.unknown_layout import interpret
 from fsrank.io.text.body import Body, find_body
 from fsrank.io.text.delimited import read_body
 from fsrank.io.text.header import SEPARATORS
@@ -18,13 +18,13 @@ from fsrank.io.text.header import SEPARATORS
 def read_table(path: Path, options: InputOptions) -> Table:
     body = find_body(path)
     if orange.has_types(body):
-        return orange.read_typed(path, body)
+        return orange.read_typed(path, body, options)
     if orange.has_prefixes(body):
-        return orange.read_prefixed(path, body)
+        return orange.read_prefixed(path, body, options)
     table = read_body(path, body, f"text with {SEPARATORS[body.dialect.separator]}")
-    separate_text(table, options)
+    table = interpret(table, options)
     if _is_corpus(table, body, options):
-        table.format = "corpus"
+        table.format, table.is_guessed = "corpus", False
         table.samples = table.columns
         table.label = table.T.set_aside(int(table.rows.kept.argmax()), "classes or groups")
     return table

@@ -10,6 +10,7 @@ from fsrank._runtime.numerics import is_whole
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.tables import vocabulary as names
+from fsrank.io.tables.cells import NO_CYCLE, UNDETECTED, is_spelled
 from fsrank.io.tables.naming import (
     check_header,
     counts_rows,
@@ -24,23 +25,31 @@ from fsrank.io.text.numbers import are_almost_numbers
 
 _MOST_TEXT_LINES = 1000
 _FEWEST_IN_A_SEQUENCE = 6
+_CYCLE = re.compile(r"(mean)?c[tq](mean|values?)?")
 _PROSE = re.compile(r"\s.*\s|: |^\W+$")
 
 
-def separate_text(table: Table, options: InputOptions, *, header_is_certain: bool = False) -> None:
-    """Set aside the ids, the row numbers and the lines of text."""
+def separate_text(
+    table: Table, options: InputOptions, *, header_is_certain: bool = False, n_ids: int = 0
+) -> None:
+    """Set aside the ids, the row numbers and the lines of text. `n_ids` columns are surely ids."""
     drop_empty(table)
     if not table.rows.kept.any() or not table.columns.kept.any():
         raise InputError("The file has a header, but no rows below it.")
     if not header_is_certain:
         check_header(table, [*options.field_names, *options.drop])
     first = int(table.columns.kept.argmax())
-    if holds_ids(table, first):
+    if n_ids:
+        levels = [table.set_aside(column, "ids") for column in range(n_ids)]
+        name_rows(table, levels[0])
+    elif holds_ids(table, first):
         name_rows(table, table.set_aside(first, "ids"))
         is_numeric = table.numbers(first).size == table.rows.kept.sum()
         if is_numeric and not names_an_id((table.columns.names or [])[first]):
             table.notes.append(f"Took the whole numbers in {table.rows.title!r} as ids.")
     _set_aside_text(table)
+    for side in (table, table.T):
+        _set_aside_bounds(side)
     for column in table.columns.named(names.SAMPLE_ID):
         if table.columns.kept[column]:
             table.set_aside(column, "ids")
@@ -72,6 +81,26 @@ def _set_aside_text(table: Table) -> None:
             table.notes.append(f"Left out {axis.word}s of text among the values: {found}.")
 
 
+def _set_aside_bounds(table: Table) -> None:
+    """A column of nothing but bounds on both sides, such as <50 and >50, holds groups."""
+    bounds = table.cells.filter(~pl.col("is_word"), pl.col("text").str.contains("^[>≥]"))
+    for column in bounds["column"].unique().sort():
+        values = table.values[table.rows.kept, column]
+        if table.columns.kept[column] and -np.inf in values and not np.isfinite(values).any():
+            table.set_aside(column, "text")
+
+
+def mark_undetected_cycles(table: Table) -> None:
+    """Among threshold cycles, what was not detected is high."""
+    cells = table.cells.filter(~pl.col("is_word"))
+    # In a wide table, a column called CT is one sample or feature among many.
+    is_named_so = table.columns.named(_CYCLE) and table.columns.named(names.SAMPLE_ID)
+    if (is_named_so and len(table.columns.kept) <= 6) or is_spelled(cells["text"], NO_CYCLE).any():
+        undetected = cells.filter(is_spelled(cells["text"], UNDETECTED))
+        at = undetected["row"].to_numpy(), undetected["column"].to_numpy()
+        table.values[at] = np.inf
+
+
 def drop_empty(table: Table) -> None:
     """Drop the rows and unnamed columns with nothing in them, and the remarks among the rows."""
     values, cells = table.values, table.cells
@@ -89,7 +118,7 @@ def drop_empty(table: Table) -> None:
     is_bare[bare] = True
     last_full = np.flatnonzero(~is_bare).max(initial=-1)
     below_gap = False
-    for row in bare:
+    for row in bare[table.rows.kept[bare]]:
         text = texts[row]
         below_gap |= row > last_full and text is None
         is_footnote = row > last_full and (below_gap or bool(_PROSE.search(text)))
@@ -112,7 +141,6 @@ def _text_columns(table: Table, fewest_words: int, mixed: bool) -> list[int]:
     found = []
     for column, texts in by_column.filter(enough).iter_rows():
         numbers = table.numbers(column)
-        numbers = numbers[np.isfinite(numbers)]
         if (mixed or not numbers.size) and _is_text(texts, numbers):
             found.append(column)
         if len(found) > _MOST_TEXT_LINES:
@@ -124,7 +152,7 @@ def _text_columns(table: Table, fewest_words: int, mixed: bool) -> list[int]:
 
 
 def _is_text(words: list[str], numbers: Floats) -> bool:
-    """Classes such as 1, 2 and "unknown" are text. Values beside "<LOD" or "12%" are not."""
+    """Classes such as 1, 2 and "unknown" are text. Values beside "12%" are not."""
     if len(words) <= len(numbers) or are_almost_numbers(words):
         return False
     n_distinct = len(set(words))

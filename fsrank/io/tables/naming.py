@@ -49,7 +49,7 @@ def check_header(table: Table, mentioned: list[str]) -> None:
     numeric = [
         name
         for name, column in zip(header, ends, strict=True)
-        if not np.isnan(table.values[:50, column]).all() and name.lower() not in NO_VALUE
+        if np.isfinite(table.values[:50, column]).any() and name.lower() not in NO_VALUE
     ]
     if not numeric or not all(map(NUMBER.fullmatch, numeric)):
         return

@@ -104,6 +104,7 @@ class Table:
     `subject` and `batch` likewise. `kind` is the kind of data that the format declares. `technical`
     has the file's word for each sample that it marks as a blank, a QC pool or a calibrator. A
     format writes -inf in `values` for a cell below its range, and inf for one above.
+    `is_guessed` says that neither the format nor the user said which lines hold the values.
     """
 
     format: str
@@ -118,6 +119,7 @@ class Table:
     batch: str | None = None
     kind: str | None = None
     technical: dict[int, str] = field(default_factory=dict)
+    is_guessed: bool = False
     sheet_fields: set[str] = field(default_factory=set)
     not_in_sheet: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -152,10 +154,17 @@ class Table:
         texts[rows] = written["text"].to_numpy()
         return texts
 
+    def series(self, column: int) -> pl.Series:
+        """As `texts`, for a column of millions of rows."""
+        written = self.cells.filter(pl.col("column") == column)
+        numbers = pl.Series(self.values[:, column], nan_to_null=True)
+        texts = numbers.cast(pl.String).str.strip_suffix(".0")
+        return texts.scatter(written["row"], written["text"]) if len(written) else texts
+
     def numbers(self, column: int) -> Floats:
         """A column's numbers, in the rows that are kept."""
         values = self.values[:, column][self.rows.kept]
-        return values[~np.isnan(values)]
+        return values[np.isfinite(values)]
 
     def words(self) -> pl.DataFrame:
         """The words that stand in the matrix."""
@@ -173,8 +182,10 @@ class Table:
         return self.rows.add_field(self.columns.name(column), self.texts(column))
 
     def matrix(self) -> Floats:
-        """What is kept: a view, unless something in the middle is left out."""
-        return self._kept_values()
+        """What is kept, with NaN for censored cells: a view where that is possible."""
+        values = self._kept_values()
+        is_censored = np.isinf(values)
+        return np.where(is_censored, np.nan, values) if is_censored.any() else values
 
     def censored(self) -> Integers | None:
         """Like `matrix`: -1 for a cell known to be low, 1 for high, else 0. None if all are 0."""

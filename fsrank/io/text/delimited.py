@@ -11,7 +11,7 @@ import polars as pl
 from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank._runtime.threads import parallel_map, thread_count
 from fsrank.errors import InputError
-from fsrank.io.limits import check_text_cells
+from fsrank.io.limits import MOST_LONG_COLUMNS, check_text_cells
 from fsrank.io.tables.table import Axis, Table, no_text_cells, text_cells
 from fsrank.io.tables.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, NUMBER, SAMPLE_ID, SUBJECT
 from fsrank.io.text import lines as text
@@ -27,7 +27,7 @@ _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 
 def read_body(path: Path, body: Body, format: str, blocks: Iterator[bytes] | None = None) -> Table:
     """Parse the rows: those of the file, or `blocks` that stand in for them line by line."""
-    n_lines = text.count_lines(path, len(body.header))
+    n_lines = text.count_lines(path, len(body.header), _may_be_long(body.first_rows))
     values = np.empty((max(n_lines - body.start, 0), len(body.header)))
     columns = Axis("column", len(body.header), body.header)
     parser = _Parser(body, columns, values)
@@ -40,6 +40,13 @@ def read_body(path: Path, body: Body, format: str, blocks: Iterator[bytes] | Non
     values = values[: parser.n_rows]
     cells = pl.concat([no_text_cells(), *parser.cells], rechunk=False)
     return Table(format, values, Axis("row", len(values)), columns, cells)
+
+
+def _may_be_long(rows: list[list[str]]) -> bool:
+    """Whether the first rows differ, but repeat a name, as those of a long table do."""
+    columns = list(islice(zip(*filter(any, rows), strict=False), MOST_LONG_COLUMNS))
+    names = [len(set(column)) for column in columns if not NUMBER.fullmatch(column[0])]
+    return len(names) > 1 and max(names) > 1 and 1.2 * min(names) < len(rows)
 
 
 class _Parser:

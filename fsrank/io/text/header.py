@@ -31,7 +31,11 @@ def find_separator(lines: Sequence[str]) -> str:
         numeric = _share_of_numbers(unquoted[-5:], separator) > 0.5
         return 2 * n_alike >= len(body), n_alike > 0 and (numeric or separator == "\t"), n_alike
 
-    return max(SEPARATORS, key=fit)
+    # Runs of spaces take in tabs, so a title of as many words as there are columns would tip it.
+    has_tabs = fit("\t")[0] and all(
+        len(_cut(line, " ")) <= len(_cut(line, "\t")) for line in unquoted[-2:]
+    )
+    return max((each for each in SEPARATORS if not (has_tabs and each == " ")), key=fit)
 
 
 def _cut(line: str, separator: str) -> list[str]:

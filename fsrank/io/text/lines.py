@@ -11,6 +11,7 @@ from typing import IO, cast
 import numpy as np
 
 from fsrank.io.limits import MOST_LINE_BYTES, check_line, check_size, check_text_size
+from fsrank.io.text.encoding import Utf8Stream
 
 # Large enough to hide the cost of a call to Polars, and small beside a large matrix.
 BLOCK_SIZE = 1 << 21
@@ -25,8 +26,12 @@ def open_bytes(path: Path) -> IO[bytes]:
     return cast(IO[bytes], gzip.open(path)) if zipped else path.open("rb")
 
 
+def open_utf8(path: Path) -> IO[bytes]:
+    return io.BufferedReader(Utf8Stream(open_bytes(path)))
+
+
 def open_text(path: Path) -> IO[str]:
-    return io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig")
+    return io.TextIOWrapper(open_utf8(path), encoding="utf-8-sig")
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -63,10 +68,10 @@ def _ends_in_rows(found: list[str]) -> bool:
     return sum(len(line.strip(" \t\n,;")) > long_enough for line in recent) >= 3
 
 
-def count_lines(path: Path, width: int) -> int:
+def count_lines(path: Path, width: int, may_be_long: bool = False) -> int:
     """At least the number of lines. A file past the limits is refused before any is parsed."""
     n_lines, size, line_size = 1, 0, 0
-    with open_bytes(path) as file:
+    with open_utf8(path) as file:
         while chunk := file.read(BLOCK_SIZE):
             found = count_byte(chunk, "\n")
             if b"\r" in chunk:
@@ -76,7 +81,7 @@ def count_lines(path: Path, width: int) -> int:
             size += len(chunk)
             line_size = 0 if found else line_size + len(chunk)
             check_line(line_size)
-            check_size(n_lines, width)
+            check_size(n_lines, width, may_be_long=may_be_long)
             check_text_size(size, n_lines * width)
     return n_lines
 

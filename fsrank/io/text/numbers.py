@@ -9,6 +9,7 @@ import polars as pl
 
 from fsrank._runtime.arrays import Floats
 from fsrank.errors import InputError
+from fsrank.io.tables.cells import beyond_range
 from fsrank.io.tables.vocabulary import NUMBER
 
 _OTHER_MARK = {".": ",", ",": "."}
@@ -28,7 +29,7 @@ class NumberStyle:
     grouped: bool = False
 
     def parse(self, texts: pl.Series) -> Floats:
-        """The number in each text, or NaN."""
+        """The number in each text, or NaN. One beyond the range of the assay is infinite."""
         other = re.escape(_OTHER_MARK[self.decimal])
         gap = f"(?:{_SPACES}|{other})" if self.grouped else _SPACES
         text = pl.first().str.replace("\u2212", "-", literal=True)
@@ -37,7 +38,10 @@ class NumberStyle:
         if self.decimal == ",":
             text = text.str.replace_many([",", "."], [".", ","])
         numbers = texts.to_frame().select(text.cast(pl.Float64, strict=False)).to_series()
-        return numbers.fill_null(np.nan).to_numpy(writable=True)
+        values = numbers.fill_null(np.nan).to_numpy(writable=True)
+        unread = np.flatnonzero(np.isnan(values))
+        values[unread] = beyond_range(texts.gather(unread))
+        return values
 
 
 def number_style(cells: Iterable[str], separator: str | None = None) -> NumberStyle:

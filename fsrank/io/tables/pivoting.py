@@ -1,0 +1,92 @@
+"""From a line for each sample and feature to a table of samples by features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank.errors import InputError
+from fsrank.io.limits import check_shape
+from fsrank.io.tables.table import Axis, Table
+
+
+@dataclass(frozen=True)
+class Key:
+    """The distinct texts of a column in order of appearance, and each line's place among them."""
+
+    names: list[str]
+    codes: Integers
+
+    @classmethod
+    def of(cls, texts: pl.Series) -> "Key":
+        texts = texts.fill_null("")
+        names = texts.unique(maintain_order=True)
+        codes = texts.cast(pl.Enum(names)).to_physical().to_numpy()
+        return cls(names.to_list(), codes.astype(np.int64))
+
+    def per_name(self, values: pl.Series) -> pl.Series | None:
+        """The one value that goes with each name, blanks aside, or None if they vary."""
+        filled = values.is_not_null().to_numpy()
+        line = np.zeros(len(self.names), dtype=np.int64)
+        line[self.codes] = np.arange(len(self.codes))
+        line[self.codes[filled]] = np.flatnonzero(filled)
+        found = values.gather(line)
+        return found if (found.gather(self.codes) == values).all() else None
+
+
+def spread(samples: Key, features: Key, values: Floats) -> Floats:
+    """The matrix, with NaN where a pair has no line. A pair may repeat only with one value."""
+    check_shape(len(samples.names), len(features.names))
+    matrix = np.full((len(samples.names), len(features.names)), np.nan)
+    filled = ~np.isnan(values)
+    rows, columns, values = samples.codes[filled], features.codes[filled], values[filled]
+    matrix[rows, columns] = values
+    for line in np.flatnonzero(matrix[rows, columns] != values)[:1]:
+        raise InputError(
+            f"Sample {samples.names[rows[line]]} has several lines for "
+            f"{features.names[columns[line]]}, with different values ({values[line]:g} and "
+            f"{matrix[rows[line], columns[line]]:g}). Keep one or their mean, or add a column "
+            "called 'replicate' that tells them apart."
+        )
+    return matrix
+
+
+def pivot(table: Table, samples: list[int], features: list[int], value: int) -> Table:
+    """Turn a long table by the columns that name its samples and features, and hold its values.
+
+    Any other column that is constant within each sample, or each feature, becomes a field.
+    """
+    lines = table.rows.kept
+    keys = [Key.of(_joined(table, columns)) for columns in (samples, features)]
+    rows, columns = (
+        Axis(word, len(key.names), key.names)
+        for word, key in zip(("row", "column"), keys, strict=True)
+    )
+    values = table.values[lines, value]
+    for key, named_by in zip(keys, (samples, features), strict=True):
+        if "" in key.names and not np.isnan(values[key.codes == key.names.index("")]).all():
+            name = table.columns.name(named_by[0])
+            raise InputError(f"Some lines have a value but no {name!r}. Fill it in on every line.")
+    matrix = spread(keys[0], keys[1], values)
+    rows.kept[rows.unnamed] = columns.kept[columns.unnamed] = False
+    wide = Table(table.format, matrix, rows, columns, samples=rows, notes=table.notes)
+    words = table.cells.filter("is_word", pl.col("column") == value)
+    words = words.filter(lines[words["row"].to_numpy()])
+    at = (np.cumsum(lines) - 1)[words["row"].to_numpy()]
+    wide.cells = words.with_columns(
+        row=keys[0].codes[at].astype(np.int32), column=keys[1].codes[at].astype(np.int32)
+    )
+    for column in np.flatnonzero(table.columns.kept).tolist():
+        texts = table.series(column).filter(lines) if column != value else None
+        for axis, key, named_by in zip((rows, columns), keys, (samples, features), strict=True):
+            if texts is not None and (found := key.per_name(texts)) is not None:
+                field = axis.add_field(table.columns.name(column), found.to_numpy())
+                axis.title = field if named_by == [column] else axis.title
+                break
+    return wide
+
+
+def _joined(table: Table, columns: list[int]) -> pl.Series:
+    parts = [table.series(column).filter(table.rows.kept) for column in columns]
+    return pl.select(pl.concat_str(parts, separator="_", ignore_nulls=True)).to_series()
