@@ -21,13 +21,13 @@ class Censored(Step):
     def __call__(self, X: Floats) -> Floats:
         if not np.isinf(X).any():
             return X
-        return np.where(-np.inf == X, self.lows, np.where(np.inf == X, self.highs, X))
+        return np.where(np.isneginf(X), self.lows, np.where(np.isposinf(X), self.highs, X))
 
     def fits(self, n_features: int) -> bool:
         return self.lows.shape == self.highs.shape == (n_features,)
 
     def sentences(self, X: Floats) -> list[str]:
-        sides = (("low", "below", -np.inf == X), ("high", "above", np.inf == X))
+        sides = (("low", "below", np.isneginf(X)), ("high", "above", np.isposinf(X)))
         return [
             f"Values marked as too {word} to measure were set just {side} their feature's range."
             for word, side, cells in sides

@@ -23,7 +23,7 @@ ENOUGH_READS = 10
 _FEATURES_SEARCHED = 2000
 _MOST_CANDIDATES = 400
 _FEWEST_CANDIDATES = 40
-_CELLS_SAMPLED = 30_000
+_CELLS_SAMPLED = 10_000
 # Olink's NPX, log ratios and z-scores all reach below this; logged intensities do not.
 _LEAST_LOGGED_INTENSITY = 2
 
@@ -58,8 +58,8 @@ def log_depths(X: Floats, kind: Kind) -> Floats | None:
     return None if depths is None or np.ptp(depths) < 1e-6 else depths - np.median(depths)
 
 
-def follows_strata(depths: Floats, strata: Integers) -> bool:
-    """Whether depth differs between the classes: by a Kruskal-Wallis test at 1%, and by a fifth."""
+def follows_strata(depths: Floats, strata: Integers, factor: float = 1.2) -> bool:
+    """Whether depth differs between classes, by this factor and at 1% in a Kruskal-Wallis test."""
     sizes = np.bincount(strata)
     degrees, ranks = np.count_nonzero(sizes) - 1, centred_ranks(depths)
     if degrees < 1 or not ranks.any():
@@ -69,7 +69,7 @@ def follows_strata(depths: Floats, strata: Integers) -> bool:
     variance = 2 / (9 * degrees)
     is_significant = statistic > degrees * (1 - variance + 2.33 * np.sqrt(variance)) ** 3
     means = np.bincount(strata, depths)[sizes > 0] / sizes[sizes > 0]
-    return bool(is_significant and np.ptp(means) > np.log2(1.2))
+    return bool(is_significant and np.ptp(means) > np.log2(factor))
 
 
 def shallow(depths: Floats) -> float:

@@ -20,6 +20,8 @@ from fsrank.preprocessing.step import Context, Step
 
 # A detection limit is not sharp: values are still missed this many log2 units above the least.
 _MARGIN = 1.5
+# Logs mostly come normalised, and then their samples' offsets vary by less than this.
+_NORMALISED_ALREADY = 0.25
 
 
 @stored("Loading", anchors="anchors", floored="floored", floors="floors", limit="limit")
@@ -68,10 +70,13 @@ def fit_loading(X: Floats, context: Context) -> Loading | None:
         return None
     if (anchors := loading_anchors(X)) is None:
         return None
+    offsets = np.nan_to_num(anchors.offsets(X.take(anchors.columns, axis=1)))
+    is_level = context.kind is Kind.LOG and offsets.std() < _NORMALISED_ALREADY
+    if is_level and not follows_strata(offsets, context.strata, factor=1):
+        return None
     least = np.fmin.reduce(X)
     at_least = np.count_nonzero(least == X, axis=0)
     floored = np.flatnonzero(_is_floor(least, at_least, len(X)))
-    offsets = np.nan_to_num(anchors.offsets(X.take(anchors.columns, axis=1)))
     limit = None
     if follows_strata(offsets, context.strata) and (seen := _least_seen(X, least, floored)):
         limit = seen + _MARGIN - shallow(offsets)

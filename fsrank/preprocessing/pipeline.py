@@ -10,7 +10,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
-from fsrank.data.kinds import MANY_FEATURES, Kind
+from fsrank.data.kinds import LARGEST_VALUE, MANY_FEATURES, Kind
 from fsrank.data.problem import Problem
 from fsrank.preprocessing.censoring import fit_censored
 from fsrank.preprocessing.imputing import Fill, fit_fill
@@ -43,7 +43,8 @@ class Preprocessor:
     def logged(self, X: Floats) -> Floats:
         """The kept features on a log scale, with their gaps still open."""
         early = takewhile(lambda step: not isinstance(step, Fill), self.steps[:-1])
-        return reduce(lambda values, step: step(values), early, X)
+        logs = reduce(lambda values, step: step(values), early, X)
+        return np.clip(logs, -LARGEST_VALUE, LARGEST_VALUE)
 
     @cached_property
     def kept(self) -> Integers:

@@ -90,7 +90,7 @@ class Transform(Step):
 
     def _what_is_done(self) -> str:
         if self.kind == Kind.LOG:
-            return "No logarithm was taken, as the values are logged, bounded or centred already."
+            return "The values were taken as logged, bounded or centred already, and not logged."
         if self.kind == Kind.INTENSITIES:
             return "The values were taken as intensities, and log2-transformed."
         start = f"The values were taken as {self.kind}, and"

@@ -99,6 +99,13 @@ def test_bounded_discrete_and_centred_values_are_left_alone(rng):
         assert np.array_equal(fitted(X)[0].logged(X), X)
 
 
+def test_logs_that_are_level_already_are_left_alone_unless_the_class_shows(rng):
+    X = rng.normal(rng.normal(22, 2, 300), 0.5, (60, 300))
+    assert np.array_equal(fitted(X)[0].logged(X), X)
+    logs = fitted(X + 0.15 * Y[:60, None])[0].logged(X + 0.15 * Y[:60, None])
+    assert abs(logs[1::2].mean() - logs[::2].mean()) < 0.05
+
+
 def test_logs_are_taken_as_given_unless_asked(rng):
     X = loaded_noise("logs", rng)[1]
     assert np.array_equal(fit_preprocessor(X, Context(Kind.LOG, Y, False))[0].logged(X), X)
