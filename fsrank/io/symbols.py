@@ -148,7 +148,7 @@ def _rows(path: Path) -> Iterator[list[str]]:
     start = list(islice(lines, 200))
     if not start:
         return
-    dialect = Dialect(find_separator(start))
+    dialect = Dialect(find_separator([line for line in start if line.count('"') % 2 == 0] or start))
     rows = split_rows(start, dialect)
     at = find_header(rows)
     header, body = rows[at], rows[at + 1 :]

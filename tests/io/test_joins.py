@@ -45,6 +45,11 @@ def test_the_reading_is_named(join):
     assert any("x_P1 is P1 in 'id'" in note for note in data.notes)
 
 
+def test_one_sample_with_a_suffix_takes_the_row_that_is_left(join):
+    samples = ["P1_rerun", *each("P{0}")[1:11], "P2_blank"]
+    assert list(join(samples, id=each("P{0}"), status=Y).y) == [*Y[:11], None]
+
+
 def test_a_short_id_does_not_take_a_longer_one(join):
     data = join(each("P{0}_x"), id=each("P{0}")[:9], status=Y[:9])
     assert list(data.y) == [*Y[:9], None, None, None]

@@ -53,10 +53,17 @@ def test_a_gene_with_a_clinical_name_stays(saved, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["albumin", "coverage", "Sex hormone-binding globulin", "Macrophage", "alcohol"]
+    "name",
+    ["albumin", "coverage", "Sex hormone-binding globulin", "Macrophage", "alcohol", "Bmi-1", "PT"],
 )
 def test_scale_alone_removes_nothing(saved, name):
     assert fsrank.read(saved(**{name: LIKE_A_GENE * 1e6})).features == [name, *GENES]
+
+
+def test_a_short_name_amid_the_genes_of_a_fly_stays():
+    names = [*(f"CG{at}" for at in range(60)), "run", *(f"CG{at}" for at in range(60, 120))]
+    values = np.random.default_rng(0).poisson(50, (N, len(names)))
+    assert as_dataset(pl.DataFrame(values, schema=names), Y).features == names
 
 
 def test_an_estimator_keeps_every_column():

@@ -29,6 +29,7 @@ def test_a_symbol_column_of_the_file_is_taken_unasked(read, rows, heading):
             "{0}\ta, b\t{1}\n",
         ),
         ("#ID = \nID\tgene_assignment\n", "{0}\tNM_1 // {1} // a gene\n"),
+        ("id,title,symbol\n", '{0},"a gene\nof note",{1}\n'),
         ("alias;probe\n", "{1};{0}\n"),
     ],
 )

@@ -12,7 +12,7 @@ from fsrank._runtime.arrays import Integers, Texts
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.limits import MOST_SAMPLES
-from fsrank.io.sheets.readings import Reading, is_numbering, sole_reading
+from fsrank.io.sheets.readings import Reading, completed, is_numbering, sole_reading
 from fsrank.io.sheets.sheet_files import Rows, sheet_tables
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.cells import distinct_names
@@ -29,19 +29,21 @@ def attach_sheet(table: Table, path: Path, options: InputOptions) -> None:
     axes = [table.samples] if table.samples else [table.columns, table.rows]
     tables = sheet_tables(path)
     ways = list(_ways_round(tables))
-    reading = whole = _by_whole_ids(ways, axes)
-    reading = reading or sole_reading(
-        ways, [axis for axis in axes if axis.kept.sum() <= MOST_SAMPLES]
-    )
+    whole = _by_whole_ids(ways, axes)
+    small = [axis for axis in axes if axis.kept.sum() <= MOST_SAMPLES]
+    reading = sole_reading(ways, small) if whole is None else completed(whole)
     if reading is None:
         raise _no_match(tables, axes)
     samples = reading.axis
     if not (options.label and find_field(samples.fields, options.label)):
         _check_tissues(reading, options)
     fields = _fields(reading, options, table.notes)
-    if not whole:
-        table.notes.append(f"Joined the sheet by part of each id: {reading.example()}.")
-        if reading.n_distinct < reading.n_joined:
+    if reading is not whole:
+        first = next(
+            at for at, own in enumerate(reading.places) if own and not (whole and whole.places[at])
+        )
+        table.notes.append(f"Joined the sheet by part of an id: {reading.example(first)}.")
+        if whole is None and reading.n_distinct < reading.n_joined:
             ids = [
                 reading.id_of(at) if places else None for at, places in enumerate(reading.places)
             ]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from fsrank.errors import InputError
@@ -40,12 +40,11 @@ class Reading:
     def id_of(self, entry: int) -> str:
         return " ".join(self.lines[at][self.places[entry][0]] for at in self.id_lines)
 
-    def example(self, entry: int | None = None) -> str:
-        at = next(at for at, places in enumerate(self.places) if places) if entry is None else entry
+    def example(self, entry: int) -> str:
         columns = " and ".join(
             repr(self.lines[line][0] or f"column {line + 1}") for line in self.id_lines
         )
-        return f"{self.axis.name(at)} is {self.id_of(at)} in {columns}"
+        return f"{self.axis.name(entry)} is {self.id_of(entry)} in {columns}"
 
     def check_against(self, other: "Reading") -> None:
         """Stop if another reading gives some sample another row of the sheet."""
@@ -71,6 +70,24 @@ def sole_reading(ways: list[Rows], axes: list[Axis]) -> Reading | None:
         if best.n_joined < best.axis.kept.sum() or other.n_joined == best.n_joined:
             best.check_against(other)
     return best
+
+
+def completed(whole: Reading) -> Reading:
+    """Give a sample that has no row, such as P7_rerun, the unused row whose id it starts with."""
+    axis, used = whole.axis, {place for places in whole.places for place in places}
+    line = _body(whole.lines[whole.id_lines[0]])
+    ids = _index(["" if at in used or cell.isdecimal() else cell for at, cell in enumerate(line)])
+    lacking = [
+        axis.name(at) if axis.kept[at] and not own else "" for at, own in enumerate(whole.places)
+    ]
+    lengths, claims = sorted(set(map(len, ids)), reverse=True), defaultdict(list)
+    for words, entries in _index(lacking if ids else []).items():
+        hits = _hits(words, ids, lengths)
+        if len(hits) == 1 and hits[0][1] == 0:
+            claims[hits[0][0]] += entries
+    found = {entries[0]: ids[words] for words, entries in claims.items() if len(entries) == 1}
+    places = [found.get(at, own) for at, own in enumerate(whole.places)]
+    return replace(whole, places=places) if found else whole
 
 
 def _fits(reading: Reading) -> bool:

@@ -15,12 +15,11 @@ from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.cells import distinct_names
-from fsrank.io.tables.descriptors import descriptors
+from fsrank.io.tables.descriptors import EDGE, descriptors
 from fsrank.io.tables.labels import find_field
 from fsrank.io.tables.table import Axis, Table
 
 _ID_THEN_NAME = re.compile(r"[^_]+_[^_].*[A-Za-z]{3}")
-_EDGE = 50
 _OF_SAMPLES = {
     names.LABEL: "classes or groups",
     names.SUBJECT: "subjects",
@@ -119,7 +118,7 @@ def _marked_by_underscore(table: Table) -> list[int]:
 def _describes_samples(table: Table, column: int) -> bool:
     """Y is yttrium too, NO nitric oxide, and gnd a gene: a short name needs more to go on."""
     name, kept = table.columns.name(column), table.columns.kept
-    is_at_edge = min(kept[:column].sum(), kept[column:].sum()) <= _EDGE
+    is_at_edge = min(kept[:column].sum(), kept[column:].sum()) <= EDGE
     numbers = table.numbers(column)
     are_codes = is_whole(numbers) and len(np.unique(numbers)) <= max(2, len(numbers) // 2)
     if len(name) <= 3 and name.lower() not in ("id", "idx"):

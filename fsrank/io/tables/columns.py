@@ -16,6 +16,8 @@ def typed(texts: pl.Series) -> pl.Series:
     """Numbers, if every cell is a number or missing. Ids, and codes such as 007, stay text."""
     if names.names_an_id(texts.name) or texts.str.contains(r"^0\d+$|^\d{16,}$").any():
         return texts
+    if _filled(texts.head(20)).str.contains("^[A-Za-z]{4}").any():  # spares a million symbols
+        return texts
     numbers = as_numbers(texts)
     return numbers if numbers.null_count() == _filled(texts).null_count() < len(texts) else texts
 

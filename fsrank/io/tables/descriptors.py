@@ -17,7 +17,7 @@ _OWNER = r"([a-z]+ ){0,3}"
 _CLINICAL = (
     rf"{_OWNER}age( (at|in|of|when|on){_ANY}| {_UNIT}| (dx|diagnosis|group|baseline|onset))?"
     rf"|ageat[a-z]+|age(years|yrs)|{_OWNER}(sex|gender)( (code|male|female|m|f))?|(is )?(fe)?male"
-    rf"|race|ethnicity|{_OWNER}(bmi|body mass index){_ANY}"
+    rf"|race|ethnicity|{_OWNER}(bmi|body mass index)( [a-z]+{_ANY})?"
     rf"|((body|birth|patient|baseline) ?)?(weight|height)( in)?( ?{_UNIT})?"
     rf"|(waist|hip circumference){_ANY}"
     rf"|{_OWNER}(smok(ing|er)|pack ?years){_ANY}|education( level)?|alcohol (use|intake|status)"
@@ -48,11 +48,13 @@ _TECHNICAL = (
     r"|n ?(counts?|genes|features?|umi)( (rna|by counts))?"
     r"|(percent|pct)( counts)? (mt|mito|ribo)|passage( number)?"
 )
-_ROLES = r"cohort|study|run|lane|flow ?cell|mouse|orig ident"
+_ROLES = r"cohort|study|run|lane|flow ?cell|mouse|orig ident|[per]id|mrn|record id"
 _DESCRIPTOR = rf"^({_CLINICAL}|{_FOLLOW_UP}|{_TECHNICAL}|{_ROLES})( ch1)?$"
 _NEVER_SYMBOLS = {"bmi", "rin", "ecog", "mmse", "moca", "ptid"}
 _SYMBOLS = (re.compile(r"[A-Z][A-Z0-9.-]{1,11}$"), re.compile(r"[A-Z][a-z0-9.-]{1,9}$"))
 _GLIMPSED = 200
+EDGE = 50
+"""Columns that describe the samples stand within so many of either end of a table."""
 
 
 def descriptors(table: Table) -> list[int]:
@@ -83,12 +85,13 @@ def describes_samples(headings: pl.Series) -> pl.Series:
 
 
 def _may_be_a_symbol(table: Table, column: int) -> bool:
-    """AGE and DBP are genes too, where they are written as the other genes are."""
-    name = table.columns.name(column)
-    return (
-        len(name) <= 4
-        and name.lower() not in _NEVER_SYMBOLS
-        and any(case.match(name) and table.columns.mostly_match(case) for case in _SYMBOLS)
+    """AGE and DBP are genes too, where they are written as the genes are or stand among them."""
+    name, kept = table.columns.name(column), table.columns.kept
+    if len(name) > 4 or name.lower() in _NEVER_SYMBOLS:
+        return False
+    is_inside = min(kept[:column].sum(), kept[column:].sum()) > EDGE
+    return is_inside or any(
+        case.match(name) and table.columns.mostly_match(case) for case in _SYMBOLS
     )
 
 
@@ -114,5 +117,4 @@ def _stands_apart(table: Table, column: int, others: Integers, doubtful: list[in
 
 def _are_codes(table: Table, column: int) -> bool:
     numbers = table.numbers(column)
-    is_short = len(table.columns.name(column)) <= 4
-    return is_whole(numbers) and not is_short and 2 * len(np.unique(numbers)) <= len(numbers)
+    return is_whole(numbers) and 2 * len(np.unique(numbers)) <= len(numbers)

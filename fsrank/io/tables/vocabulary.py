@@ -34,8 +34,8 @@ SUBJECT = re.compile(
 )
 # Names that are a subject, or a batch, only if the values look like it.
 MAYBE_SUBJECT = re.compile(
-    r"(mouse|animal|rat|pig|monkey|macaque|person|volunteer|host|infant|child|mother|pat|pt)"
-    rf"{_ID}?(ch1)?|origident|pid|rid|eid|mrn|recordid|biosample|specimen|{_PERSON}{_ID}?ch1"
+    r"(mouse|animal|rat|pig|monkey|macaque|person|volunteer|host|infant|child|mother)"
+    rf"{_ID}?(ch1)?|(pat|pt){_ID}|origident|pid|rid|eid|mrn|recordid|biosample|specimen|{_PERSON}{_ID}?ch1"
 )
 MAYBE_BATCH = re.compile(
     r"(seq|sequencing|ms|lcms|pcr|library|assay)?(cohort|study|dataset|run|lane|flowcell|experiment"
@@ -111,4 +111,6 @@ def is_named(name: str, *patterns: re.Pattern[str]) -> bool:
 
 
 def names_an_id(name: str) -> bool:
-    return is_named(name, ROW_NUMBER, ANY_ID, SAMPLE_ID, FEATURE_ID, SUBJECT, MAYBE_SUBJECT)
+    # PID and RID may be genes.
+    loose = (MAYBE_SUBJECT,) if len(name) > 3 else ()
+    return is_named(name, ROW_NUMBER, ANY_ID, SAMPLE_ID, FEATURE_ID, SUBJECT, *loose)
