@@ -1,5 +1,7 @@
 import os
 
+import numpy as np
+
 
 def table(tmp_path, header, rows):
     path = tmp_path / "study.csv"
@@ -43,3 +45,20 @@ def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path, cli):
     (tmp_path / "a.csv").write_text("\n".join(["label,NF-\u03baB,TP53", *rows]), "utf-8")
     result = cli("inspect", tmp_path / "a.csv", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert "NF-\\u03baB" in result.stdout
+
+
+def test_inspect_shows_the_design_and_the_preprocessing(cli, tmp_path):
+    X = np.random.default_rng(0).poisson(np.random.default_rng(1).lognormal(5, 1, (23, 200)))
+    X = np.vstack([X, X[0] + 1])
+    rows = [
+        f"s{at},{'ab'[at % 23 % 2]},run{at // 15},{40 + at if at else ''},{','.join(map(str, x))}"
+        for at, x in enumerate(X)
+    ]
+    path = table(tmp_path, f"id,group,run,age,{','.join(f'G{at}' for at in range(200))}", rows)
+    facts = cli("inspect", path, "--covariates", "age", "--no-normalise", "--json").json
+    assert facts["class_by_batch"] == {"run0": {"a": 8, "b": 7}, "run1": {"a": 5, "b": 4}}
+    assert facts["covariates"] == {"age": "numbers from 41 to 63; 1 missing"}
+    assert facts["replicates"] == [["s0", "s23"]]
+    assert any("not normalised" in sentence for sentence in facts["preprocessing"])
+    shown = cli("inspect", path).stdout
+    assert all(text in shown for text in ("run1  5  4", "s0 + s23", "age: describes the samples"))

@@ -1,6 +1,7 @@
 """`fsrank inspect`."""
 
 import warnings
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from fsrank.cli.parameters import File, Json, with_input_options
@@ -9,7 +10,12 @@ from fsrank.data.options import InputOptions
 from fsrank.errors import DataWarning, InputError, listing
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from fsrank.data.dataset import Dataset
+    from fsrank.data.problem import Problem
+
+_MOST_BATCHES = 30
 
 
 @with_input_options
@@ -54,27 +60,65 @@ def _facts(data: "Dataset") -> dict[str, Any]:
         "n_subjects": None if data.subjects is None else len(counted(data.subjects)),
         "batch": data.roles.batch,
         "batches": {} if data.batches is None else counted(data.batches),
+        "class_by_batch": _class_by_batch(data),
+        "covariates": {name: _summary(data.obs[name]) for name in data.roles.covariates},
+        "obs": data.obs.columns[1:],
+        "var": data.var.columns[1:],
         "left_out": source.left_out,
+        "n_left_out": dict(Counter(source.left_out.values())),
         **_verdict(data),
     }
 
 
+def _class_by_batch(data: "Dataset") -> dict[str, dict[str, int]]:
+    if data.y is None or data.batches is None:
+        return {}
+    pairs = Counter(pair for pair in zip(data.batches, data.y, strict=True) if pair[1] is not None)
+    classes = sorted({label for _, label in pairs})
+    return {
+        batch or "(none)": {label: pairs[batch, label] for label in classes}
+        for batch in dict.fromkeys(batch for batch, _ in pairs)
+    }
+
+
+def _summary(column: "pl.Series") -> str:
+    gaps = f"; {column.null_count()} missing" if column.null_count() else ""
+    if column.dtype.is_numeric():
+        return f"numbers from {column.min()!s} to {column.max()!s}{gaps}"
+    sizes = Counter(column.drop_nulls()).most_common()
+    return listing(f"{level} ({size})" for level, size in sizes) + gaps
+
+
+def _replicates(problem: "Problem") -> list[list[str]]:
+    """The sets of samples that stay together, though no column gives them one subject."""
+    members: dict[int, list[int]] = {}
+    for row, group in enumerate(problem.groups.tolist()):
+        members.setdefault(group, []).append(row)
+    subjects = [None] * len(problem.X) if problem.subjects is None else problem.subjects
+    return [
+        [problem.samples[row] for row in rows]
+        for rows in members.values()
+        if len({subjects[row] or row for row in rows}) > 1
+    ]
+
+
 def _verdict(data: "Dataset") -> dict[str, Any]:
     from fsrank.data.problem import prepare
+    from fsrank.preprocessing.pipeline import describe
 
     try:
         problem = prepare(data)
     except InputError as error:
         verdict = data.source.label_help or str(error)
-        return {"notes": data.notes, "enough": False, "verdict": verdict}
+        return {"replicates": [], "preprocessing": [], "notes": data.notes, "enough": False, "verdict": verdict}
     verdict = f"{len(problem.samples):,} samples in {problem.n_classes} classes can be used."
-    return {"notes": problem.notes, "enough": True, "verdict": verdict}
+    return {"replicates": _replicates(problem), "preprocessing": describe(problem), "notes": problem.notes, "enough": True, "verdict": verdict}
 
 
 def _show(facts: dict[str, Any]) -> None:
     say(facts["name"], style="bold")
     for heading, text in _lines(facts):
-        say(f"  {heading:<10}{text}")
+        say(f"  {heading:<12}{text}")
     say()
     for note in facts["notes"]:
         say(f"Note: {note}")
@@ -108,11 +152,34 @@ def _lines(facts: dict[str, Any]) -> list[tuple[str, str]]:
         lines.append(("Classes", (counts(facts["classes"]) or "none") + unlabelled))
     if facts["n_subjects"]:
         lines.append(("Subjects", f"{facts['n_subjects']}, from {facts['subject'] or 'the names'}"))
+    if sets := facts["replicates"]:
+        joined = listing(map(" + ".join, sets), 5)
+        lines.append(("Replicates", f"{len(sets)} set(s), found by their values: {joined}"))
     if facts["batch"]:
         lines.append(("Batches", f"{facts['batch']}: {counts(facts['batches'])}"))
+    lines += _block("", _table(facts["class_by_batch"]))
+    lines += _block("Covariates", [f"{name}: {text}" for name, text in facts["covariates"].items()])
     by_reason: dict[str, list[str]] = {}
     for name, reason in facts["left_out"].items():
         by_reason.setdefault(reason, []).append(name)
-    for at, (reason, names) in enumerate(by_reason.items()):
-        lines.append(("" if at else "Left out", f"{listing(names, 20)}: {reason}"))
-    return lines
+    left_out = [
+        f"{listing(names, 20 if len(names) <= 20 else 3)}: {reason}"
+        + (f" ({len(names):,} in all)" if len(names) > 1 else "")
+        for reason, names in by_reason.items()
+    ]
+    return lines + _block("Left out", left_out) + _block("Processing", facts["preprocessing"])
+
+
+def _block(heading: str, texts: list[str]) -> list[tuple[str, str]]:
+    return [("" if at else heading, text) for at, text in enumerate(texts)]
+
+
+def _table(counts: dict[str, dict[str, int]]) -> list[str]:
+    if not counts:
+        return []
+    rows = [["", *next(iter(counts.values()))]]
+    rows += [[batch, *map(str, sizes.values())] for batch, sizes in counts.items()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.rjust, row, widths)) for row in rows[: _MOST_BATCHES + 1]]
+    n_more = len(counts) - _MOST_BATCHES
+    return [*lines, f"and {n_more} more; --json has them all"] if n_more > 0 else lines
