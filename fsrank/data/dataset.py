@@ -13,14 +13,30 @@ from fsrank.data.options import InputOptions
 
 @dataclass(frozen=True)
 class Roles:
-    """The columns of `obs` that hold the outcome, the subject, the batch and the covariates."""
+    """The columns of `obs` that hold the outcome, the subject, the batch and the covariates.
+
+    Attributes
+    ----------
+    label, subject, batch : str or None
+        The name of the column, if there is one.
+    covariates : tuple of str
+        The columns that analyses allow for.
+    cohort : str or None
+        The column that says which file each sample came from, where several were merged.
+
+    Examples
+    --------
+    >>> from fsrank.synthetic import planted
+    >>> roles = planted().roles
+    >>> roles.label, roles.batch
+    ('label', None)
+    """
 
     label: str | None = None
     subject: str | None = None
     batch: str | None = None
     covariates: tuple[str, ...] = ()
     cohort: str | None = None
-    """Which file each sample came from, where several were merged."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from fsrank.io.symbols import with_annotation
 from fsrank.io.tables.annotation import set_aside_annotation, spelled_as_in
 from fsrank.io.tables.orientation import settle_by_features, with_samples_in_rows
 from fsrank.io.tables.table import Table
+from fsrank.io.tables.unknown_layout import check_samples
 
 
 def read_file(
@@ -46,6 +47,7 @@ def read_file(
         table = with_samples_in_rows(table, options)
         set_aside_annotation(table, options, known)
         _check_matrix(table)
+        check_samples(table, options, known)
         data = assemble(table, options, dataset_name(path), known)
         if need_labels and data.y is None:
             raise InputError(data.source.label_help)

@@ -7,6 +7,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats
 from fsrank.data.dataset import Dataset
+from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.limits import check_shape
 from fsrank.io.tables import vocabulary
@@ -22,11 +23,10 @@ def as_table(X: Any, named: list[str], all_features: bool) -> Table:
         rows = _axis("row", X.samples, X.obs[:, 1:])
         return Table(X.source.format, X.X, rows, Axis("column", len(X.features), X.features))
     if is_anndata(X):
-        if X.X is None:
-            raise InputError("This AnnData has no X. Put the matrix there.")
-        rows = _axis("row", X.obs_names, X.obs)
-        values = _as_matrix(X.X[:] if X.isbacked else X.X)
-        return Table("AnnData", values, rows, _axis("column", X.var_names, X.var))
+        from fsrank.io.formats.h5ad import anndata_table
+
+        check_shape(*X.shape)
+        return anndata_table(X, InputOptions())
     index, texts = index_of(X), _text_columns(X, named, all_features)
     if texts:
         X = X.drop(list(texts)) if index is None else X.drop(columns=list(texts))

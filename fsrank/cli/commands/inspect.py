@@ -110,9 +110,21 @@ def _verdict(data: "Dataset") -> dict[str, Any]:
         problem = prepare(data)
     except InputError as error:
         verdict = data.source.label_help or str(error)
-        return {"replicates": [], "preprocessing": [], "notes": data.notes, "enough": False, "verdict": verdict}
+        return {
+            "replicates": [],
+            "preprocessing": [],
+            "notes": data.notes,
+            "enough": False,
+            "verdict": verdict,
+        }
     verdict = f"{len(problem.samples):,} samples in {problem.n_classes} classes can be used."
-    return {"replicates": _replicates(problem), "preprocessing": describe(problem), "notes": problem.notes, "enough": True, "verdict": verdict}
+    return {
+        "replicates": _replicates(problem),
+        "preprocessing": describe(problem),
+        "notes": problem.notes,
+        "enough": True,
+        "verdict": verdict,
+    }
 
 
 def _show(facts: dict[str, Any]) -> None:

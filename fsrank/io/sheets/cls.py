@@ -19,7 +19,7 @@ from fsrank.io.text import lines as text
 def is_cls(path: Path) -> bool:
     if ".cls" in path.name.lower():
         return bool(re.search(r"\.cls(\.gz)?$", path.name.lower()))
-    with text.open_bytes(path) as file:
+    with text.open_utf8(path) as file:
         return bool(re.match(rb"\W*\d+[ \t]+\d+[ \t]+1\s+#", file.read(200)))
 
 

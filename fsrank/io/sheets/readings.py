@@ -80,7 +80,8 @@ def completed(whole: Reading) -> Reading:
     lacking = [
         axis.name(at) if axis.kept[at] and not own else "" for at, own in enumerate(whole.places)
     ]
-    lengths, claims = sorted(set(map(len, ids)), reverse=True), defaultdict(list)
+    lengths = sorted(set(map(len, ids)), reverse=True)
+    claims: dict[Words, list[int]] = defaultdict(list)
     for words, entries in _index(lacking if ids else []).items():
         hits = _hits(words, ids, lengths)
         if len(hits) == 1 and hits[0][1] == 0:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from fsrank.io.tables.vocabulary import FEATURE_ID, NUMBER, is_named
-from fsrank.io.text.lines import open_bytes
+from fsrank.io.text.lines import open_utf8
 
 _NAMED_AS_SHEET = re.compile(
     r"sample[ _.-]?(sheet|info|table|annot)|samples|meta[ _.-]?data|sheet|pheno|coldata|design"
@@ -109,7 +109,7 @@ def _first_rows(path: Path) -> list[list[str]]:
 
 def _start(path: Path) -> str:
     try:
-        with open_bytes(path) as file:
+        with open_utf8(path) as file:
             return file.read(_START_BYTES).decode("latin-1")
     except (OSError, EOFError, zlib.error):
         return ""
