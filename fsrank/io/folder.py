@@ -3,12 +3,15 @@
 import re
 from pathlib import Path
 
+from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
 from fsrank.io.sheets.stray_sheets import stray_sheets
 from fsrank.io.sidecar import read_sidecar, sidecar_path
 
 _EXTENSIONS = re.compile(
-    r"(\.(csv|tsv|txt|tab|parquet|pq|xlsx|xlsm|xls|ods|gct|arff|mat|h5ad|cls|gz))+$", re.IGNORECASE
+    r"(\.(csv|tsv|txt|tab|parquet|pq|xlsx|xlsm|xls|ods|gct|arff|mat|h5ad|cls|gz"
+    r"|adat|biom|qza|soft|shared))+$",
+    re.IGNORECASE,
 )
 _NOT_DATA = re.compile(
     r"^[.~#]|^(readme([^a-z].*)?|licen[cs]e(\.txt)?|thumbs\.db|desktop\.ini)$"
@@ -29,13 +32,15 @@ def may_be_data(path: Path) -> bool:
 
 
 def companions(path: Path) -> list[Path]:
-    """The other files that decide how a file reads: its sidecar and its sheet, even a lost one."""
+    """The other files that decide how a file reads: its sidecar and those that it names."""
     sidecar = sidecar_path(path)
     try:
-        sheet = read_sidecar(path).sheet
+        options = read_sidecar(path)
     except (InputError, OSError):  # reading the file will report it
-        sheet = None
-    return [*([sidecar] if sidecar.is_file() else []), *([sheet] if sheet else [])]
+        options = InputOptions()
+    return list(
+        filter(None, [sidecar if sidecar.is_file() else None, options.sheet, options.annotation])
+    )
 
 
 def dataset_files(folder: Path) -> list[Path]:

@@ -9,6 +9,8 @@ import polars as pl
 
 from fsrank.data.options import InputOptions
 from fsrank.errors import listing
+from fsrank.io.exports.catalogue import read_export
+from fsrank.io.exports.pages import WorksheetPage
 from fsrank.io.formats.registry import library_errors
 from fsrank.io.formats.workbook_size import check_archive
 from fsrank.io.limits import check_sheet_size, check_workbook_size
@@ -29,14 +31,16 @@ def read_table(path: Path, options: InputOptions) -> Table:
         texts = sheets.pop(name)
         # As text, a number is cut to nine decimals, so the sheet is read in both ways.
         numbers = book.load_sheet(name, header_row=None, dtypes="float").to_polars()
-    at = find_header([list(row) for row in texts.head(_HEAD_ROWS).iter_rows()])
-    table = _as_table(list(texts.row(at)), numbers[at + 1 :], texts[at + 1 :])
+    page = WorksheetPage(texts, lambda header, at: _as_table(header, numbers[at:], texts[at:]))
+    if (table := read_export(page, options)) is None:
+        at = find_header([list(row) for row in texts.head(_HEAD_ROWS).iter_rows()])
+        table = interpret(page.as_table(list(texts.row(at)), at + 1), options)
     if others := [other for other, frame in sheets.items() if len(frame)]:
         table.notes.append(
             f"Read the worksheet {name!r}, which has the most numbers, and not {listing(others)}. "
             "If one of those describes the samples, give this workbook as --sheet too."
         )
-    return interpret(table, options)
+    return table
 
 
 def worksheet_rows(path: Path) -> list[list[list[str]]]:

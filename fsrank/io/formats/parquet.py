@@ -1,6 +1,7 @@
 """Parquet, with the index that pandas describes in its metadata."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -9,6 +10,8 @@ import polars as pl
 
 from fsrank._runtime.arrays import Floats
 from fsrank.data.options import InputOptions
+from fsrank.io.exports.catalogue import read_export
+from fsrank.io.exports.pages import ParquetPage
 from fsrank.io.formats.registry import library_errors
 from fsrank.io.limits import check_sheet_size, check_size, check_text_cells
 from fsrank.io.tables.table import Table, no_text_cells, text_cells
@@ -19,6 +22,25 @@ from fsrank.io.text.numbers import number_style
 
 def read_table(path: Path, options: InputOptions) -> Table:
     with library_errors("Parquet"), path.open("rb") as file:
+        names = list(pl.read_parquet_schema(file))
+    page = ParquetPage(
+        names, lambda: _read(path, with_index=False)[0], partial(_text_columns, path, names)
+    )
+    if table := read_export(page, options):
+        return table
+    table, n_ids = _read(path)
+    return interpret(table, options, header_is_certain=True, n_ids=n_ids)
+
+
+def _text_columns(path: Path, names: list[str], wanted: list[int]) -> list[pl.Series]:
+    with library_errors("Parquet"), path.open("rb") as file:
+        check_size(_n_rows(file), len(wanted), may_be_long=True)
+        return list(map(_as_texts, pl.read_parquet(file, columns=[names[at] for at in wanted])))
+
+
+def _read(path: Path, with_index: bool = True) -> tuple[Table, int]:
+    """The table, and how many of its first columns are the index."""
+    with library_errors("Parquet"), path.open("rb") as file:
         schema = pl.read_parquet_schema(file)
         n_rows = _n_rows(file)
         n_others = sum(not kind.is_numeric() for kind in schema.values())
@@ -27,7 +49,7 @@ def read_table(path: Path, options: InputOptions) -> Table:
         n_flags = sum(kind == pl.Boolean for kind in schema.values())
         has_flags = 2 * n_flags > len(schema)
         check_text_cells(n_rows * (n_others - has_flags * n_flags))
-        columns, n_ids = _columns(file)
+        columns, n_ids = _columns(file) if with_index else (pl.read_parquet(file).get_columns(), 0)
         values = np.empty((n_rows, len(columns)), order="F")
         cells = [no_text_cells()]
         for at, column in enumerate(columns):
@@ -42,8 +64,7 @@ def read_table(path: Path, options: InputOptions) -> Table:
                     text_cells(np.arange(n_rows), np.full(n_rows, at), texts, values[:, at])
                 )
     header = [column.name.strip() for column in columns]
-    table = Table.with_header("Parquet", header, values, pl.concat(cells))
-    return interpret(table, options, header_is_certain=True, n_ids=n_ids)
+    return Table.with_header("Parquet", header, values, pl.concat(cells)), n_ids
 
 
 def sheet_rows(path: Path) -> list[list[str]]:

@@ -1,41 +1,53 @@
-"""The formats, and how each is recognised. A new one is a module and a line in `FORMATS`."""
+"""The formats, and how each is recognised. A new one is a module and a line here."""
 
 import gzip
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
+from fsrank.io.exports.catalogue import read_export, read_refined
+from fsrank.io.exports.pages import TextPage
 from fsrank.io.tables.table import Table
 from fsrank.io.text import lines as text
 
 # Each module has `read_table(path, options)`. The first whose pattern is found near the start of
 # the file reads it: what a file holds counts, not what it is called.
-FORMATS = {
+BINARY_FORMATS = {
     "parquet": rb"\APAR1",
+    "biom": rb"(?s)\APK\x03\x04.{26}[0-9a-f-]{36}/",
     "excel": rb"\A(PK\x03\x04|\xd0\xcf\x11\xe0)",
     "matlab": rb"\AMATLAB \d",
     "h5ad": rb"\A\x89HDF",
+}
+TEXT_FORMATS = {
     "geo": rb'(?i)(^|[\r\n\xbf])\s{0,9}"?!(series|sample)_',
     "gct": rb'(^|[\r\n\xbf]) *"?#1[.,][23]"?[ \t,;]*[\r\n]',
     "arff": rb"(?i)(^|[\r\n\xbf])[ \t]*@(relation|attribute)\s",
+    "biom": rb'\A(\xef\xbb\xbf)?\s*\{\s*"\w+"\s*:',
     "spreadsheet": rb"",
 }
-BINARY_FORMATS = ("parquet", "excel", "matlab", "h5ad")
 _START_BYTES = 32_768
-_UNSUPPORTED = {
+_UNSUPPORTED_BYTES = {
     rb"RD[XAB]\d|X\n\0": "is an R data file. Save the matrix from R with write.csv",
     rb"BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "is compressed, but not gzip. Unpack it",
     rb"(?s).{257}ustar": "is a tar archive. Unpack it, and give the matrix inside",
+    rb"%PDF": "is a PDF, which is not a supported format. Save the table as CSV",
+}
+_UNSUPPORTED_TEXT = {
     rb"version https://git-lfs": "is a Git LFS pointer. Fetch its data with `git lfs pull`",
     rb"(?i)\s*<(!doctype|html|\?xml)": "is a web page or XML, not a table. Download it again",
     rb"%%MatrixMarket": "is a Matrix Market file. Save it with its names as .h5ad or CSV",
-    rb"\^(DATABASE|SERIES|DATASET)": "is a GEO SOFT file. Use the series matrix file instead",
-    rb"%PDF|[^\0]*\0": "is not in a supported format, nor UTF-8 text. Save the table as CSV",
+    rb"(?s)(?!.*\^DATASET)\^(DATABASE|SERIES|PLATFORM|SAMPLE)": (
+        "is a GEO SOFT file of a series or platform. Use the series matrix file instead"
+    ),
+    rb"[^\0]*\0": "is not in a supported format, nor text. Save the table as CSV",
 }
 
 
@@ -45,23 +57,37 @@ def format_of(path: Path) -> str:
     with text.open_bytes(path) as file:
         start = file.read(_START_BYTES)
         is_zipped = isinstance(file, gzip.GzipFile)
-    found = next(name for name, pattern in FORMATS.items() if re.search(pattern, start))
-    if found in BINARY_FORMATS:
+    if found := _first_match(BINARY_FORMATS, start):
         if is_zipped:
             raise InputError("Only text can be read gzipped. Unpack this file with gunzip.")
-        return found
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")) or re.match(rb"\0?([^\0]\0){4}", start):
-        with text.open_utf8(path) as file:
-            start = file.read(_START_BYTES)
-        found = next(name for name, pattern in FORMATS.items() if re.search(pattern, start))
-    for pattern, cause in _UNSUPPORTED.items():
+        return "biom" if found == "h5ad" and _module("biom").is_biom(path) else found
+    _refuse(_UNSUPPORTED_BYTES, start)
+    with text.open_utf8(path) as file:
+        start = file.read(_START_BYTES)
+    _refuse(_UNSUPPORTED_TEXT, start)
+    return _first_match(TEXT_FORMATS, start)
+
+
+def _first_match(formats: dict[str, bytes], start: bytes) -> str:
+    return next((name for name, pattern in formats.items() if re.search(pattern, start)), "")
+
+
+def _refuse(causes: dict[bytes, str], start: bytes) -> None:
+    for pattern, cause in causes.items():
         if re.match(pattern, start):
             raise InputError(f"The file {cause}.")
-    return found
+
+
+def _module(format: str) -> ModuleType:
+    return import_module(f"{__package__}.{format}")
 
 
 def read_table(path: Path, options: InputOptions) -> Table:
-    return import_module(f"{__package__}.{format_of(path)}").read_table(path, options)
+    format = format_of(path)
+    page = TextPage(path) if format == "spreadsheet" else None
+    if page and (table := read_export(page, options)):
+        return table
+    return read_refined(partial(_module(format).read_table, path), page, options)
 
 
 @contextmanager

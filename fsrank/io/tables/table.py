@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers, Mask, Texts
-from fsrank.io.tables.cells import NO_VALUE, as_text
+from fsrank.io.tables.cells import NO_VALUE
 from fsrank.io.tables.vocabulary import name_key
 
 
@@ -145,17 +145,10 @@ class Table:
 
     def texts(self, column: int) -> Texts:
         """A column's cells, in every row, as text or None."""
-        written = self.cells.filter(pl.col("column") == column)
-        rows = written["row"].to_numpy()
-        texts = np.full(len(self.values), None, dtype=object)
-        is_number = ~np.isnan(self.values[:, column])
-        is_number[rows] = False
-        texts[is_number] = [as_text(value) for value in self.values[is_number, column].tolist()]
-        texts[rows] = written["text"].to_numpy()
-        return texts
+        return self.series(column).to_numpy(writable=True)
 
     def series(self, column: int) -> pl.Series:
-        """As `texts`, for a column of millions of rows."""
+        """As `texts`, with no Python object for each cell."""
         written = self.cells.filter(pl.col("column") == column)
         numbers = pl.Series(self.values[:, column], nan_to_null=True)
         texts = numbers.cast(pl.String).str.strip_suffix(".0")

@@ -11,12 +11,16 @@ from fsrank.io.text.tokens import Dialect, split_rows
 
 @dataclass(frozen=True)
 class Body:
-    """How the rows below a header are written. `start` is the first one's line, from 0."""
+    """How the rows below a header are written. `start` is the first one's line, from 0.
+
+    The text in the `skipped` columns is of no use, and is not kept.
+    """
 
     header: list[str]
     start: int
     dialect: Dialect
     first_rows: list[list[str]]
+    skipped: tuple[int, ...] = ()
 
 
 def find_body(path: Path, start: int = 0) -> Body:

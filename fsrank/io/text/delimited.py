@@ -98,6 +98,7 @@ class _Parser:
             out[:] = np.where(places < 0, np.nan, numbers[places])
         unread = ~np.isfinite(out)
         unread[:, self.verbatim] = True
+        unread[:, list(self.body.skipped)] = False
         at: Integers = np.flatnonzero(unread if places is None else unread & (places >= 0))
         rows, columns = np.divmod(at, self.width)
         cells = at if places is None else places.ravel()[at]
