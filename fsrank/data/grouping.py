@@ -38,7 +38,7 @@ _NEAR_COPIES = Rule(gap=0.4, chance=1e-4, size=4)
 _REPLICATED_DESIGNS = (
     Rule(gap=0.45, chance=0.02, size=16, n_sets=6, share=0.5),
     Rule(gap=0.65, chance=0.01, size=6, n_sets=8, share=0.25),
-    Rule(gap=0.9, chance=0.05, size=6, n_sets=8, share=0.5),
+    Rule(gap=0.9, chance=0.15, size=6, n_sets=8, share=0.5),
 )
 
 
