@@ -139,7 +139,7 @@ def _id_and_symbol_columns(path: Path) -> pl.DataFrame:
 
 def _rows(path: Path) -> Iterator[list[str]]:
     """The header, and then the rows."""
-    with text.open_utf8(path) as file:
+    with text.open_bytes(path) as file:
         is_soft = file.read(1) in (b"^", b"!", b"#")
     if not is_soft and format_of(path) in BINARY_FORMATS:
         yield from max(sheet_tables(path), key=len, default=[])

@@ -1,8 +1,10 @@
 """Sheets whose ids are not the samples' names as they stand."""
 
+import polars as pl
 import pytest
 
 from fsrank.errors import InputError
+from fsrank.io.sheets.stray_sheets import stray_sheets
 
 Y = ["ill"] * 6 + ["well"] * 6
 NUMBERS = range(1, 13)
@@ -122,3 +124,21 @@ def test_a_cls_on_which_the_conventions_differ_is_settled_by_an_option(study, re
         read(study.unlabelled(), sheet=cls)
     assert list(read(study.unlabelled(), sheet=cls, cls="GSEA").y) == Y
     assert list(read(study.unlabelled(), sheet=cls, cls="genepattern").y) == Y[::-1]
+
+
+@pytest.mark.parametrize("form", ["excel", "parquet"])
+def test_a_sheet_and_an_annotation_may_be_binary(study, read, tmp_path, form):
+    sheet, genes = tmp_path / "sheet.bin", tmp_path / "genes.bin"
+    getattr(pl.DataFrame({"id": study.samples, "status": study.y}), f"write_{form}")(sheet)
+    getattr(pl.DataFrame({"id": study.genes, "symbol": list("ABCDE")}), f"write_{form}")(genes)
+    data = read(study.unlabelled(), sheet=sheet, annotation=genes)
+    study.check(data)
+    assert data.symbols == list("ABCDE")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_sheet_beside_a_binary_matrix_is_no_dataset(study, write, tmp_path, encoding):
+    matrix = tmp_path / "matrix.parquet"
+    pl.DataFrame(study.X, schema=study.genes).write_parquet(matrix)
+    sheet = write("".join(f"{a},{b}\n" for a, b in study.sheet()).encode(encoding), "samples.csv")
+    assert stray_sheets([matrix, sheet], set()) == {sheet}

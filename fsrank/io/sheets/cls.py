@@ -9,6 +9,7 @@ import numpy as np
 from fsrank._runtime.arrays import Texts
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing, look_up
+from fsrank.io.formats.registry import format_of
 from fsrank.io.limits import check_shape
 from fsrank.io.tables import vocabulary
 from fsrank.io.tables.orientation import likely_samples
@@ -19,6 +20,8 @@ from fsrank.io.text import lines as text
 def is_cls(path: Path) -> bool:
     if ".cls" in path.name.lower():
         return bool(re.search(r"\.cls(\.gz)?$", path.name.lower()))
+    if format_of(path) != "spreadsheet":
+        return False
     with text.open_utf8(path) as file:
         return bool(re.match(rb"\W*\d+[ \t]+\d+[ \t]+1\s+#", file.read(200)))
 

@@ -9,6 +9,7 @@ import zlib
 from functools import lru_cache
 from pathlib import Path
 
+from fsrank.errors import InputError
 from fsrank.io.tables.vocabulary import FEATURE_ID, NUMBER, is_named
 from fsrank.io.text.lines import open_utf8
 
@@ -111,5 +112,7 @@ def _start(path: Path) -> str:
     try:
         with open_utf8(path) as file:
             return file.read(_START_BYTES).decode("latin-1")
+    except InputError:  # It is no text.
+        return "\0"
     except (OSError, EOFError, zlib.error):
         return ""
