@@ -80,7 +80,7 @@ def test_a_late_accent_across_chunks(write, monkeypatch, codec, chunk):
 
 
 def test_bytes_that_are_no_text_are_refused(write):
-    with pytest.raises(InputError, match="not in a supported format"):
+    with pytest.raises(InputError, match="UTF-8"):
         fsrank.read(write(b"gene,a,b\n\x81\x8d,1,2\n"))
 
 

@@ -124,3 +124,18 @@ def test_a_long_table_may_have_more_lines_than_a_matrix_has_features(read, monke
     monkeypatch.setattr(limits, "MOST_LONG_LINES", 100)
     with pytest.raises(InputError, match="100 lines for a long table"):
         read([["sample", "gene", "value"], *rows])
+
+
+def test_one_line_may_spell_its_class_otherwise(study, read, lines):
+    lines[2][1], lines[3][1] = "Tumour", "NA"
+    study.check(read([HEADER, *lines]))
+    lines[2][1] = "normal"
+    assert any("Left out class" in note for note in read([HEADER, *lines]).notes)
+
+
+def test_many_lines_with_censored_values(read):
+    rows = [[f"S{at % 20}", f"G{at // 20}", at + 0.5 if at % 7 else "<1"] for at in range(8000)]
+    data = read([["sample", "gene", "y"], *rows])
+    at = np.arange(8000).reshape(400, 20).T
+    np.testing.assert_array_equal(data.X, np.where(at % 7, at + 0.5, np.nan))
+    np.testing.assert_array_equal(data.censored == -1, at % 7 == 0)

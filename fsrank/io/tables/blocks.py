@@ -44,14 +44,18 @@ def find_blocks(axis: Axis) -> Blocks:
     return max(found, key=fit, default={})
 
 
+def quantity_words(name: str) -> tuple[str, ...]:
+    return tuple(word[0] for word in _QUANTITY.finditer(name.lower()))
+
+
 def names_a_quantity(name: str) -> bool:
-    return bool(_QUANTITY.search(name.lower()))
+    return bool(quantity_words(name))
 
 
 def are_quantities(blocks: Blocks) -> bool:
     """Whether the blocks are named as different measurements, and not as groups or visits."""
-    named = [name.lower() for name in blocks if name == _PLAIN or names_a_quantity(name)]
-    return len({tuple(_QUANTITY.findall(name)) for name in named}) > 1
+    named = [name for name in blocks if name == _PLAIN or names_a_quantity(name)]
+    return len(set(map(quantity_words, named))) > 1
 
 
 def _by_affix(axis: Axis, entries: list[int]) -> Iterator[Blocks]:

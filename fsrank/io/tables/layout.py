@@ -110,7 +110,9 @@ def drop_empty(table: Table) -> None:
     # Few rows lack a number in the middle and at the end, so few need a full look.
     bare = np.flatnonzero(np.isnan(values[:, -1]) & np.isnan(values[:, values.shape[1] // 2]))
     bare = bare[np.isnan(values[bare]).all(axis=1)]
-    bare = np.setdiff1d(bare, cells.filter("is_word", pl.col("column") != first)["row"].to_numpy())
+    has_words = np.zeros(len(values), dtype=bool)
+    has_words[cells["row"].filter(cells["is_word"] & (cells["column"] != first)).to_numpy()] = True
+    bare = bare[~has_words[bare]]
     if table.columns.kept.sum() < 2 or not bare.size:
         return
     texts = table.texts(first)

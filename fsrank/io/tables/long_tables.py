@@ -11,6 +11,7 @@ from itertools import permutations
 import numpy as np
 import polars as pl
 
+from fsrank._runtime.arrays import Integers
 from fsrank._runtime.numerics import is_whole
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, listing
@@ -26,8 +27,11 @@ from fsrank.io.tables.vocabulary import is_named
 _FEATURE = re.compile(
     rf"{names.FEATURE_ID.pattern}|(variable|assay|(bio)?marker|target|detector|species|genus"
     r"|cytokine|molecule|parameter|measure|precursor|proteingroup)(ids?|names?)?|uniprot(id)?|mz"
+    r"|.*(protein|gene)(accessions?|groups?|ids?|names?)"
 )
-_SAMPLE = re.compile(rf"{names.SAMPLE_ID.pattern}|{names.SUBJECT.pattern}|run|file|id")
+_SAMPLE = re.compile(
+    rf"{names.SAMPLE_ID.pattern}|{names.SUBJECT.pattern}|run|file|id|.+(file|sample)(id|name)"
+)
 _VALUE = re.compile(
     r"(log|raw|read|rel|relative|norm|normali[sz]ed|peak|gene|delta|d)?\d*(values?|counts?|reads"
     r"|expr|expression|abundance|intensity|conc|concentration|area|quantity|signal|level|tpm|fpkm"
@@ -102,7 +106,9 @@ def _keys_and_numbers(table: Table, options: InputOptions) -> tuple[list[_Column
         name, values = table.columns.name(at), table.values[some, at]
         values = values[~np.isnan(values)]
         is_named_key = is_named(name, _SAMPLE, _FEATURE, _OCCASION, *_DESIGN)
-        is_value = len(values) > n_words[at] and not is_named_key
+        # A column called y or response holds classes only if its numbers are whole.
+        is_response = is_named(name, names.LABEL) and not is_whole(values)
+        is_value = len(values) > n_words[at] and (is_response or not is_named_key)
         if name == options.layer or is_value:
             if not counts_rows(table.numbers(at), 6) and find_field(options.drop, name) is None:
                 numeric.append(at)
@@ -128,13 +134,15 @@ def _crossing(keys: list[_Column], options: InputOptions) -> tuple[_Column, _Col
     """The columns of samples and of features: the best named, then those that tell most apart."""
     best, best_fit = None, (0, 0, 0, 0)
     for sample, feature in permutations(keys, 2):
+        n_lines, n_named = len(sample.key.codes), sample.names_samples + feature.names_features
+        if n_named < best_fit[0] or (n_named < 2 and sample.size * feature.size < 0.9 * n_lines):
+            continue
         describes_samples = is_named(feature.name, _OCCASION, *_DESIGN) or feature.names_samples
         if find_field(options.field_names, feature.name) or (
             describes_samples and not feature.names_features
         ):
             continue
-        n_lines, n_pairs = len(sample.key.codes), _n_combinations([sample, feature])
-        n_named = sample.names_samples + feature.names_features
+        n_pairs = _n_combinations([sample, feature])
         is_grid = n_pairs >= max(0.9 * n_lines, 0.1 * sample.size * feature.size)
         is_grid &= not is_named(sample.name, _OCCASION, *_DESIGN)
         if n_pairs >= 1.5 * max(sample.size, feature.size) and (is_grid or n_named == 2):
@@ -169,22 +177,28 @@ def _completed(
     return samples, features
 
 
-def _combined(columns: list[_Column]) -> pl.Series:
-    codes = pl.Series(columns[0].key.codes)
-    for at, column in enumerate(columns[1:]):
-        codes = codes.rank("dense").cast(pl.Int64) if at else codes
-        codes = codes * column.size + pl.Series(column.key.codes)
+def _combined(columns: list[_Column]) -> Integers:
+    codes = columns[0].key.codes
+    for column in columns[1:]:
+        codes = pl.Series(codes * column.size + column.key.codes).rank("dense").to_numpy()
+        codes = codes.astype(np.int64)
     return codes
 
 
 def _n_combinations(columns: list[_Column]) -> int:
-    return _combined(columns).n_unique()
+    *others, last = columns
+    if not others:
+        return last.size
+    return pl.Series(_combined(others) * last.size + last.key.codes).n_unique()
 
 
 def _is_constant(table: Table, column: int, within: list[_Column]) -> bool:
-    values = pl.Series(table.values[table.rows.kept, column], nan_to_null=True)
-    lines = pl.DataFrame({"key": _combined(within), "value": values}).drop_nulls()
-    return lines.n_unique() == lines["key"].n_unique()
+    values = table.values[table.rows.kept, column]
+    filled = ~np.isnan(values)
+    codes, values = _combined(within)[filled], values[filled]
+    found = np.empty(codes.max(initial=0) + 1)
+    found[codes] = values
+    return bool((found[codes] == values).all())
 
 
 def _value_column(

@@ -1,13 +1,15 @@
 """From a line for each sample and feature to a table of samples by features."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank.errors import InputError
-from fsrank.io.limits import check_shape
+from fsrank.errors import InputError, listing
+from fsrank.io.limits import MOST_CLASSES, check_shape
+from fsrank.io.tables.labels import tidied
 from fsrank.io.tables.table import Axis, Table
 
 
@@ -77,14 +79,30 @@ def pivot(table: Table, samples: list[int], features: list[int], value: int) -> 
     wide.cells = words.with_columns(
         row=keys[0].codes[at].astype(np.int32), column=keys[1].codes[at].astype(np.int32)
     )
+    varying = []
     for column in np.flatnonzero(table.columns.kept).tolist():
-        texts = table.series(column).filter(lines) if column != value else None
-        for axis, key, named_by in zip((rows, columns), keys, (samples, features), strict=True):
-            if texts is not None and (found := key.per_name(texts)) is not None:
-                field = axis.add_field(table.columns.name(column), found.to_numpy())
-                axis.title = field if named_by == [column] else axis.title
+        if column == value:
+            continue
+        name, texts = table.columns.name(column), table.series(column).filter(lines)
+        sides = list(zip((rows, columns), keys, strict=True))
+        for spelled, axis, key in ((each, *side) for each in _spellings(texts) for side in sides):
+            if (found := key.per_name(spelled)) is not None:
+                field = axis.add_field(name, found.to_numpy())
+                axis.title = field if [column] in (samples, features) else axis.title
                 break
+        else:
+            varying.append(name)
+    if varying:
+        wide.notes.append(f"Left out {listing(varying)}: not one value a sample, or a feature.")
     return wide
+
+
+def _spellings(texts: pl.Series) -> Iterator[pl.Series]:
+    """As written, and then with one spelling for each class, as when one line has `Ill`."""
+    yield texts
+    if len(distinct := texts.drop_nulls().unique(maintain_order=True)) <= MOST_CLASSES:
+        tidy = pl.Series(tidied(distinct.to_numpy())[0].tolist(), dtype=pl.String)
+        yield texts.replace(distinct, tidy)
 
 
 def _joined(table: Table, columns: list[int]) -> pl.Series:

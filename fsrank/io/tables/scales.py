@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank.io.tables.blocks import quantity_words
 from fsrank.io.tables.table import Table
 
 _FEATURES_SAMPLED = 1000
@@ -57,6 +59,9 @@ def off_scale(table: Table) -> list[int]:
     is_alike = np.array([counts[shape] >= 3 for shape in shapes])
     folds = folds_apart(found, typical(found[is_alike] if is_alike.sum() >= 3 else found))
     is_off = folds >= np.where(is_alike, _FOLD_IF_NAMED_ALIKE, _FOLD)
+    # Numbered columns of peptide counts beside those of intensities are no cohort.
+    if is_off.any() and len(set(map(quantity_words, compress(shapes, is_alike)))) > 1:
+        return rows[folds >= _FOLD].tolist()
     peers = found[is_numbered, 1]
     return [
         int(rows[at])

@@ -6,10 +6,9 @@ import re
 from functools import lru_cache
 from typing import IO, Any
 
-from fsrank.errors import InputError
-
 _SAMPLE_BYTES = 1 << 15
 _CHUNK_BYTES = 1 << 18
+_WIDE = re.compile(rb"\xff\xfe|\xfe\xff|\0?([^\0]\0){2}")
 
 
 class Utf8Stream(io.RawIOBase):
@@ -39,12 +38,14 @@ class Utf8Stream(io.RawIOBase):
         return size
 
     def _as_utf8(self, chunk: bytes) -> bytes:
-        is_wide, self.is_at_start = self.is_at_start and b"\0" in chunk[:200], False
+        is_wide, self.is_at_start = self.is_at_start and bool(_WIDE.match(chunk)), False
         if self.encoding is None and (is_wide or not chunk.isascii()):
             chunk += self.file.read(_SAMPLE_BYTES)
             self.encoding = _encoding_of(_sample(chunk, is_wide), is_wide)
             if self.encoding != "utf_8":
-                self.decoder = codecs.getincrementaldecoder(self.encoding)()
+                self.decoder = codecs.getincrementaldecoder(self.encoding)(
+                    "strict" if is_wide else "replace"
+                )
         return self.decoder.decode(chunk).encode() if self.decoder else chunk
 
 
@@ -62,12 +63,5 @@ def _encoding_of(sample: bytes, is_wide: bool) -> str:
     # A table is no prose, so no reading is turned down as messy, and valid UTF-8 is UTF-8.
     choices = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["utf_8", "cp1252"]
     matches = from_bytes(sample, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
-    found = [
-        match.encoding for match in matches if not is_wide or re.search("[\n\r\t,; ]", str(match))
-    ]
-    if not found:
-        raise InputError(
-            "The file is not in a supported format, nor text in UTF-8, UTF-16 or Windows-1252. "
-            "Save the table as CSV (in Excel: CSV UTF-8)."
-        )
-    return min(found, key=choices.index)
+    # What is none of them passes as it is: a binary format, or text for the decoder to refuse.
+    return min((match.encoding for match in matches), key=choices.index, default="utf_8")

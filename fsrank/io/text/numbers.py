@@ -12,6 +12,7 @@ from fsrank.errors import InputError
 from fsrank.io.tables.cells import beyond_range
 from fsrank.io.tables.vocabulary import NUMBER
 
+_MANY_TEXTS = 10_000
 _OTHER_MARK = {".": ",", ",": "."}
 _SPACES = "[ '\u00a0\u2009\u202f\u2019]"
 # A measurement that is not a plain number: <0.5, 12%, $3, or one with the other decimal mark.
@@ -30,6 +31,12 @@ class NumberStyle:
 
     def parse(self, texts: pl.Series) -> Floats:
         """The number in each text, or NaN. One beyond the range of the assay is infinite."""
+        if (
+            len(texts) > _MANY_TEXTS
+            and not texts.has_nulls()
+            and 2 * len(distinct := texts.unique()) < len(texts)
+        ):
+            return self.parse(distinct)[texts.cast(pl.Enum(distinct)).to_physical().to_numpy()]
         other = re.escape(_OTHER_MARK[self.decimal])
         gap = f"(?:{_SPACES}|{other})" if self.grouped else _SPACES
         text = pl.first().str.replace("\u2212", "-", literal=True)
