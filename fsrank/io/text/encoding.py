@@ -64,4 +64,5 @@ def _encoding_of(sample: bytes, is_wide: bool) -> str:
     choices = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["utf_8", "cp1252"]
     matches = from_bytes(sample, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
     # What is none of them passes as it is: a binary format, or text for the decoder to refuse.
-    return min((match.encoding for match in matches), key=choices.index, default="utf_8")
+    found = [match.encoding for match in matches]
+    return "utf_8" if "utf_8" in found or not found else found[0]
