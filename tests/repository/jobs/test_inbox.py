@@ -8,6 +8,7 @@ from repositories import column, ingest, quick_request, rows, score, write, writ
 
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
+from fsrank.io.folder import dataset_files
 from fsrank.io.sidecar import read_sidecar
 from fsrank.repository.jobs import inbox
 
@@ -70,6 +71,7 @@ def test_every_option_reaches_the_inbox(job, tmp_path, monkeypatch):
     copies = {role: job.source / name for role, name in copies.items()}
     assert read_sidecar(job.source / "m.csv") == replace(given, **copies)
     assert copies["annotation"].read_text() == "id\tsymbol\n"
+    assert dataset_files(job.source) == [job.source / "m.csv"]
 
 
 def test_a_file_brings_its_sidecar(job, tmp_path):
