@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers, Mask, Texts
-from fsrank.io.tables.cells import NO_VALUE
+from fsrank.io.tables.cells import NO_VALUE, is_spelled
 from fsrank.io.tables.vocabulary import name_key
+
+_NO_VALUE = "|".join(map(pl.escape_regex, sorted(NO_VALUE)))
 
 
 def text_cells(rows: Integers, columns: Integers, texts: pl.Series, values: Floats) -> pl.DataFrame:
@@ -18,7 +20,7 @@ def text_cells(rows: Integers, columns: Integers, texts: pl.Series, values: Floa
     cells = pl.DataFrame(
         {"row": rows.astype(np.int32), "column": columns.astype(np.int32), "text": texts}
     )
-    is_marker = pl.col("text").str.to_lowercase().is_in(list(NO_VALUE))
+    is_marker = is_spelled(texts, _NO_VALUE)
     cells = cells.with_columns(is_word=~is_marker & pl.Series(np.isnan(values)))
     return cells.filter(pl.col("text") != "")
 

@@ -31,12 +31,18 @@ class NumberStyle:
 
     def parse(self, texts: pl.Series) -> Floats:
         """The number in each text, or NaN. One beyond the range of the assay is infinite."""
-        if (
-            len(texts) > _MANY_TEXTS
-            and not texts.has_nulls()
-            and 2 * len(distinct := texts.unique()) < len(texts)
-        ):
-            return self.parse(distinct)[texts.cast(pl.Enum(distinct)).to_physical().to_numpy()]
+        values = np.full(len(texts), np.nan)
+        # Most texts are ids such as ENSG01, or a few words many times over.
+        at = (~texts.str.contains("^[A-Za-z][^0-9]*[0-9]")).arg_true().to_numpy()
+        texts = texts.gather(at)
+        if len(texts) > _MANY_TEXTS and 2 * len(distinct := texts.unique()) < len(texts):
+            codes = texts.cast(pl.Enum(distinct)).to_physical().to_numpy()
+            values[at] = self._numbers(distinct)[codes]
+        elif len(texts):
+            values[at] = self._numbers(texts)
+        return values
+
+    def _numbers(self, texts: pl.Series) -> Floats:
         other = re.escape(_OTHER_MARK[self.decimal])
         gap = f"(?:{_SPACES}|{other})" if self.grouped else _SPACES
         text = pl.first().str.replace("\u2212", "-", literal=True)
