@@ -861,6 +861,15 @@ def test_both_signals_may_have_spaces_between_thousands(read):
     case.check(read(text))
 
 
+def test_blocks_that_a_user_added_are_asked_about(read):
+    ids = [("gene_id", IDS), ("transcript_id(s)", GENES)]
+    rows = table(*ids, *block("{}_count", COUNTS), *block("{}_TPM"))
+    with pytest.raises(InputError, match="Which holds the values"):
+        read(rows)
+    np.testing.assert_array_equal(read(rows, layer="TPM").X, X)
+    assert len(read(rows, layer="all").X) == 8
+
+
 def test_lines_that_disagree_are_refused(read):
     rows = CASES["spectronaut long"].rows
     with pytest.raises(InputError, match="well_2 has several lines for P00533"):

@@ -58,6 +58,7 @@ EXPORTS: tuple[Export, ...] = (
     mothur.TAXA,
     metaphlan.PROFILE,
     rnaseq.ONE_SAMPLE,
+    rnaseq.RSEM_GENES,
     nanostring.TABLE,
     openarray.THROUGH_HOLES,
     openarray.WELLS,

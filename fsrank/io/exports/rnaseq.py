@@ -10,12 +10,12 @@ import re
 from fsrank.data.kinds import Kind
 from fsrank.data.options import InputOptions
 from fsrank.io.exports import marking
-from fsrank.io.exports.declarations import Refused
+from fsrank.io.exports.declarations import Layer, Refused
+from fsrank.io.exports.wide import Wide
 from fsrank.io.tables.table import Table
 from fsrank.io.tables.vocabulary import name_key
 
 _FIRST_COLUMNS = {
-    ("geneid", "transcriptids"): "RSEM",
     ("transcriptid", "geneid"): "RSEM",
     ("geneid", "genename"): "salmon or a like gene table",
     ("tx", "geneid"): "salmon",
@@ -26,6 +26,14 @@ ONE_SAMPLE = Refused(
     signs=("eff(ective)?length", "tpm", "numreads|expectedcount|estcounts"),
     advice="This is what RSEM, salmon or kallisto writes for one sample. Merge the samples' counts "
     "into one table, as rsem-generate-data-matrix, salmon quantmerge or tximport does.",
+)
+
+RSEM_GENES = Wide(
+    name="RSEM",
+    signs=("geneid", "transcriptids"),
+    ids=("gene_id",),
+    layers=(Layer("counts", kind=Kind.COUNTS),),
+    annotation="transcript id s ",
 )
 
 

@@ -11,6 +11,8 @@ from fsrank.io.exports import marking
 from fsrank.io.exports.declarations import NOTHING, Flag, Layer, chosen_layer, matches
 from fsrank.io.exports.pages import Page, TextPage
 from fsrank.io.tables import vocabulary as names
+from fsrank.io.tables.blocks import ALL_COLUMNS, take_block
+from fsrank.io.tables.labels import find_field
 from fsrank.io.tables.naming import best_names, name_rows
 from fsrank.io.tables.table import Table
 
@@ -55,15 +57,20 @@ class Wide:
             table.notes.append("Some lines are shorter than the header, and end in missing values.")
         table.samples = table.columns
         blocks = self._blocks(table, page, ids)
-        name = chosen_layer(list(blocks), options, table.notes)
+        # Where every other column is a sample, the file may have blocks of a user's own making.
+        rest = next((layer.name for layer in self.layers if layer.heading == "{}"), "")
+        own_block = rest in blocks and options.layer and not find_field(blocks, options.layer)
+        name = rest if own_block else chosen_layer(list(blocks), options, table.notes)
         self._set_aside_others(table, blocks, name, ids)
         marking.drop_flagged(table, page, self.flags)
         _set_aside_sample_rows(table, options)
         _drop_added_rows(table)
         layer = next(layer for layer in self.layers if layer.name == name)
-        if layer.heading == "{}":
+        if name == rest:
             marking.set_aside_text(table, "annotation")
-            table.is_guessed = True
+            table.is_guessed = not options.layer
+            if own_block and options.layer != ALL_COLUMNS:
+                take_block(table, str(options.layer))
         else:
             _name_samples(table, blocks[name])
         if self.finish:
