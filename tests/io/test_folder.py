@@ -45,6 +45,14 @@ def test_a_sidecar_fills_the_options_that_are_not_given(study, write):
     assert data.options.study == "new"
 
 
+def test_an_annotation_that_a_sidecar_names_is_no_dataset(study, write, tmp_path):
+    path = write(study.in_rows())
+    annotation = write([["id", "symbol"], *zip(study.genes, study.genes, strict=True)], "gpl.csv")
+    write('annotation = "gpl.csv"', "data.csv.toml")
+    assert annotation in companions(path)
+    assert dataset_files(tmp_path) == [path]
+
+
 def test_names_lose_only_known_extensions():
     files = ["GSE1.v2.csv.gz", "GSE1.v3.CSV", "a.b.parquet", "plain"]
     assert [dataset_name(Path(name)) for name in files] == ["GSE1.v2", "GSE1.v3", "a.b", "plain"]

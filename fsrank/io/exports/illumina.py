@@ -98,7 +98,7 @@ def _read(page: Page, options: InputOptions) -> Table | None:
     if n_samples < (1 if is_named else 2) or len(page.header) > most_columns:
         return None
     quantity_first = _either_way(_METHYLATED)[1]
-    if any(matches(quantity_first, name) for name in page.header):
+    if n_signals and any(matches(quantity_first, name) for name in page.header):
         layers = (
             Layer("beta from signals", quantity_first, None),
             Layer("unmethylated signal", _either_way(_UNMETHYLATED)[1], None),
