@@ -7,6 +7,7 @@ from sklearn.feature_selection import chi2, f_classif
 from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import GaussianNB
 
+from fsrank.data.options import InputOptions
 from fsrank.data.problem import prepare
 from fsrank.metamodels.metafeatures import landmark_classifiers as classifiers
 from fsrank.metamodels.metafeatures import landmark_selectors as selectors
@@ -91,7 +92,7 @@ def test_no_fold_separates_a_subject():
     data = planted(30, 300, shift=0)
     thrice = np.repeat(np.arange(30), 3)
     X = data.X[thrice] + np.random.default_rng(0).normal(0, 0.01, (90, 300))
-    unlinked = replace(data, X=X, obs=data.obs[thrice])
+    unlinked = replace(data, X=X, obs=data.obs[thrice], options=InputOptions(subject="none"))
     linked = unlinked.with_role("subject", thrice.astype(str).astype(object))
     leaky, honest = (
         np.mean(list(landmarks(draw_subsample(prepare(each), False), BALANCED).values()))
