@@ -62,7 +62,8 @@ def scikit_learn_fold(
 def compare(problem: Problem) -> tuple[float, float, float]:
     """Our seconds, theirs, and the least share of equal predictions among the classifiers."""
     split = splits(problem.y, problem.groups, 5, (0,))[0]
-    fold, rankings, ours = prepare_fold(problem, split, Kind.LOG, balanced=False), [], []
+    fold = prepare_fold(problem, split, Kind.LOG, balanced=False, by_kind=False, adjust=False)
+    rankings, ours = [], []
     for name in PAPER.selectors:
         selector = METHODS.selectors[name]
         assert selector is not None

@@ -5,9 +5,13 @@ from .api.auto import AutoClassifier as AutoClassifier
 from .api.boruta import Boruta as Boruta
 from .api.description import metafeatures as metafeatures
 from .api.evaluation import evaluate as evaluate
+from .api.loading import load as load
+from .api.pair import Pair as Pair
 from .api.prediction import predict as predict
 from .api.reading import read as read
+from .api.recommendation import Recommendation as Recommendation
 from .api.recommendation import recommend as recommend
+from .api.signature import Signature as Signature
 from .api.wrapper import key_features as key_features
 from .data.dataset import Dataset as Dataset
 from .data.dataset import Roles as Roles
@@ -15,7 +19,6 @@ from .errors import DataWarning as DataWarning
 from .errors import FsrankError as FsrankError
 from .errors import InputError as InputError
 from .errors import RepositoryError as RepositoryError
-from .metamodels.recommendation import Recommendation as Recommendation
 from .model_selection.result import Evaluation as Evaluation
 from .models.prediction import Prediction as Prediction
 from .models.prediction import Validation as Validation

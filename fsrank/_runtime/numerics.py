@@ -32,8 +32,29 @@ def lowest_ranks(values: Floats) -> Integers:
 
 
 def centred_ranks(values: Floats) -> Floats:
-    """Along the last axis, from -0.5 for the lowest to 0.5. Ties share their mean."""
-    return (lowest_ranks(values) - lowest_ranks(-values)) / (2 * max(values.shape[-1] - 1, 1))
+    """Along the last axis, from -0.5 for the lowest to 0.5. Ties share their mean; NaN has none."""
+    n_present = values.shape[-1] - np.isnan(values).sum(axis=-1, keepdims=True)
+    return (lowest_ranks(values) - lowest_ranks(-values)) / (2 * np.maximum(n_present - 1, 1))
+
+
+def orthonormal_basis(columns: Floats, beyond: Floats | None = None) -> Floats:
+    """Of the space that the columns span, less that which `beyond` spans."""
+    if not columns.size:
+        return columns
+    if beyond is not None:
+        known = orthonormal_basis(beyond)
+        columns = columns - known @ (known.T @ columns)
+    directions, lengths, _ = np.linalg.svd(columns, full_matrices=False)
+    return directions[:, lengths > 1e-7 * max(lengths[0], 1)]
+
+
+def false_discovery_rates(p_values: Floats) -> Floats:
+    """Benjamini and Hochberg's."""
+    order, rates = np.argsort(-p_values), np.empty_like(p_values)
+    rates[order] = np.minimum.accumulate(
+        p_values[order] * len(order) / np.arange(len(order), 0, -1)
+    )
+    return rates
 
 
 def is_whole(numbers: Floats) -> bool:

@@ -27,7 +27,8 @@ def stored(part: str, **fields: str) -> Callable[[Class], Class]:
 def encode(value: Any, arrays: dict[str, Any]) -> Any:
     """The JSON form. Its arrays are added to `arrays`."""
     if isinstance(value, np.ndarray):
-        arrays[name := str(len(arrays))] = value
+        name = next((name for name, known in arrays.items() if known is value), str(len(arrays)))
+        arrays[name] = value
         return {"array": name}
     if type(value) in _FORMS:
         part, fields = _FORMS[type(value)]
@@ -35,6 +36,8 @@ def encode(value: Any, arrays: dict[str, Any]) -> Any:
         return {"part": part, "fields": content}
     if isinstance(value, tuple):
         return [encode(item, arrays) for item in value]
+    if isinstance(value, np.generic):
+        return value.item()
     return value.value if isinstance(value, Enum) else value
 
 

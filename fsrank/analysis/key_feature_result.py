@@ -7,6 +7,7 @@ import polars as pl
 from fsrank._runtime.arrays import Floats
 from fsrank.analysis.signal import SignalTest
 from fsrank.data.kinds import Kind
+from fsrank.errors import listing
 from fsrank.wrapper.settings import Settings
 
 
@@ -25,17 +26,37 @@ class Evidence:
     labels: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class KeyFeatures:
-    """Without signal, `features` and `by_class` are empty: no feature is presented as key."""
+    """A few features that tell the classes apart. Without signal, none is presented as key.
 
-    signal: bool
+    Attributes
+    ----------
+    verdict : {"signal", "no signal", "cannot tell"}
+        The same as that of `analyze`. `headline` puts it in words.
+    features : polars.DataFrame
+        A row for each classifier and key feature.
+    by_class : polars.DataFrame
+        Each key feature's effect and detection rate in each class.
+    accuracy : polars.DataFrame
+        A row for each classifier. `nested` is the balanced accuracy to expect on new samples. It
+        is null where the classes coincide with the batches or the depth.
+    recalls : polars.DataFrame
+        Each class's nested recall.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> noise = fsrank.key_features(planted(12, 10, n_planted=0))
+    >>> noise.signal, noise.features.height
+    (False, 0)
+    """
+
     test: SignalTest
     features: pl.DataFrame
-    """A row for each classifier and key feature."""
     by_class: pl.DataFrame
     accuracy: pl.DataFrame
-    """A row for each classifier. `nested` is the balanced accuracy to expect on new samples."""
     recalls: pl.DataFrame
     curves: pl.DataFrame
     n_confirmed: int
@@ -43,10 +64,32 @@ class KeyFeatures:
     settings: Settings
     evidence: Evidence
 
-    def without_signal(self) -> "KeyFeatures":
+    def as_the_test_allows(self) -> "KeyFeatures":
+        if self.signal:
+            return self
         accuracy = self.accuracy.with_columns(n_features=pl.lit(0, pl.Int64))
+        recalls, curves = self.recalls, self.curves
+        if self.test.is_confounded:
+            unknown = pl.when(False).then(pl.col(pl.Float64).exclude("chance")).name.keep()
+            accuracy, recalls, curves = (
+                accuracy.with_columns(unknown),
+                recalls.clear(),
+                curves.clear(),
+            )
         empty = {"features": self.features.clear(), "by_class": self.by_class.clear()}
-        return replace(self, signal=False, accuracy=accuracy, **empty)  # type: ignore[arg-type]
+        return replace(self, accuracy=accuracy, recalls=recalls, curves=curves, **empty)  # type: ignore[arg-type]
+
+    def __repr__(self) -> str:
+        names = listing(self.features["feature"].unique(maintain_order=True)) or "none"
+        return f"KeyFeatures: {self.headline}\n    features: {names}"
+
+    @property
+    def verdict(self) -> str:
+        return self.test.verdict
+
+    @property
+    def signal(self) -> bool:
+        return self.test.signal
 
     @property
     def p_value(self) -> float:
@@ -59,7 +102,7 @@ class KeyFeatures:
 
     @property
     def headline(self) -> str:
-        return self.test.verdict(self.signal)
+        return self.test.headline
 
     @property
     def notes(self) -> list[str]:

@@ -9,7 +9,7 @@ from fsrank._runtime.arrays import Floats, Integers
 from fsrank.analysis.key_feature_result import Evidence
 from fsrank.data.problem import Problem
 from fsrank.model_selection.folds import Fold
-from fsrank.model_selection.intervals import Estimate
+from fsrank.model_selection.scoring import Estimate
 from fsrank.wrapper import profiles
 from fsrank.wrapper.selection import Selection
 from fsrank.wrapper.settings import WRAPPED

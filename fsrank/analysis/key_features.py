@@ -9,14 +9,15 @@ from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.threads import Progress
 from fsrank.analysis.key_feature_result import KeyFeatures
 from fsrank.analysis.key_feature_tables import Tables
-from fsrank.analysis.signal import signal_test
+from fsrank.analysis.signal import SignalTest, signal_test
 from fsrank.data.problem import Problem
 from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.folds import Fold, prepare_all, prepare_fold
-from fsrank.model_selection.intervals import estimate, outer_repeats
+from fsrank.model_selection.intervals import outer_repeats
 from fsrank.model_selection.metrics import balanced_accuracy
 from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import STANDARD
+from fsrank.model_selection.scoring import Scorer
 from fsrank.model_selection.splitters import (
     Split,
     StratifiedFolds,
@@ -36,16 +37,17 @@ def find_key_features(
     settings: Settings,
     threads: int | None = None,
     progress: Progress | None = None,
+    test: SignalTest | None = None,
 ) -> KeyFeatures:
     seed, n_samples = seed_for(problem, "key features", settings.seed), len(problem.y)
-    test = signal_test(problem, settings.seed, threads)
+    test = test or signal_test(problem, settings.seed, threads)
     splitter = StratifiedFolds(range(outer_repeats(n_samples)), seed)
     run = partial(_run_outer_fold, problem, settings)
     outer = cross_validate(problem, splitter, run, threads, progress)
     fold = prepare_all(problem, seed)
     selection = select(fold.training, settings)
     by_classifier = np.moveaxis(outer.predictions, -1, 0)
-    nested = [estimate(problem.y, problem.groups, each) for each in by_classifier]
+    nested = [Scorer.of(problem).estimate(each) for each in by_classifier]
     shares = [
         selection_shares(list(sets), len(problem.features))
         for sets in zip(*outer.fits, strict=True)
@@ -55,7 +57,6 @@ def find_key_features(
     tables = Tables(problem, fold, selection)
     by_class = profiles.by_class(problem, fold, tables.chosen)
     found = KeyFeatures(
-        signal=True,
         test=test,
         features=tables.features(shares, by_class),
         by_class=by_class,
@@ -67,7 +68,7 @@ def find_key_features(
         settings=settings,
         evidence=tables.evidence(),
     )
-    return found if test.signal else found.without_signal()
+    return found.as_the_test_allows()
 
 
 def _run_outer_fold(
@@ -92,9 +93,12 @@ def _other_accuracies(
     for name, wrapped in selection.wrapped.items():
         training, sizes = fold.training.columns(wrapped.features), np.array([len(wrapped.features)])
         predicted = cross_predict(training, name, folds, sizes, threads)
-        apparent.append(balanced_accuracy(problem.y, predicted).mean())
+        apparent.append(balanced_accuracy(problem.y, predicted, problem.weights).mean())
     protocol = replace(STANDARD, selectors=("none",), classifiers=WRAPPED)
-    unselected = score_pairs(problem, protocol, range(repeats), seed=settings.seed, threads=threads)
+    comparable = problem.unadjusted() if problem.coincidence else problem
+    unselected = score_pairs(
+        comparable, protocol, range(repeats), seed=settings.seed, threads=threads
+    )
     return {
         "apparent": np.array(apparent),
         "all_features": unselected.repeat_scores("balanced_accuracy").mean(axis=0),

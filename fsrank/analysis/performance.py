@@ -1,6 +1,6 @@
-"""Judge the ensemble on samples that had no part in any choice made in fitting it."""
+"""Judge a model on samples that had no part in any choice made in fitting it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,85 +8,67 @@ import numpy as np
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.threads import Progress
 from fsrank.data.problem import Problem
+from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, Assessment, Target
 from fsrank.model_selection.cross_validation import cross_validate
-from fsrank.model_selection.intervals import Estimate, estimate, outer_repeats
+from fsrank.model_selection.intervals import outer_repeats
+from fsrank.model_selection.scoring import Scorer
 from fsrank.model_selection.splitters import (
     LeaveBatchesOut,
     Split,
+    Splitter,
     StratifiedFolds,
     seed_for,
 )
-from fsrank.models.ensemble import EnsembleSettings, fit_ensemble
-
-FEWEST_BATCHES = 3
+from fsrank.models.fitted import Learner
 
 
-@dataclass(frozen=True)
-class Nested:
-    estimate: Estimate
-    probabilities: Floats
-    """Repeats by samples by classes."""
-    cutoffs: Floats
-    """The same shape: the probability above which the sample's model would call each class."""
+def outer_splitters(problem: Problem, seed: int) -> dict[str, Splitter]:
+    """By what they test on. Every model gets these same folds."""
+    repeats = range(outer_repeats(len(problem.y)))
+    splitters: dict[str, Splitter] = {
+        NEW_SUBJECTS: StratifiedFolds(repeats, seed_for(problem, "nested", seed))
+    }
+    if problem.cohorts is not None and (by_batch := LeaveBatchesOut(problem.cohorts)).suits(
+        problem
+    ):
+        splitters[NEW_BATCH] = by_batch
+    return splitters
 
 
 def nested(
     problem: Problem,
-    settings: EnsembleSettings,
-    specificity: float = 0.9,
+    model: tuple[str, Learner],
+    test: tuple[str, Splitter],
+    target: Target,
     threads: int | None = None,
     progress: Progress | None = None,
-) -> Nested:
-    seed = seed_for(problem, "nested", settings.seed)
-    splitter = StratifiedFolds(range(outer_repeats(len(problem.y))), seed)
-    run = partial(_held_out, problem, settings, specificity=specificity)
+) -> tuple[Assessment, list[Integers]]:
+    """The held-out predictions, and the features that each fold's model took."""
+    (name, learn), (tested_on, splitter) = model, test
+    run = partial(_held_out, problem, learn, target)
     held_out = cross_validate(problem, splitter, run, threads, progress)
-    probabilities, cutoffs = np.moveaxis(held_out.predictions, -1, 0)
-    return Nested(
-        estimate(problem.y, problem.groups, probabilities.argmax(-1)), probabilities, cutoffs
-    )
-
-
-def across_batches(
-    problem: Problem,
-    settings: EnsembleSettings,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> Estimate | None:
-    """None with under three batches, or if every subject has a sample in one of them."""
-    if problem.batches is None or len(set(problem.batches) - {None}) < FEWEST_BATCHES:
-        return None
-    if not (splitter := LeaveBatchesOut(problem.batches)).split(problem):
-        return None
-    run = partial(_held_out, problem, settings)
-    held_out = cross_validate(problem, splitter, run, threads, progress).predictions[0, ..., 0]
-    tested = ~np.isnan(held_out[:, 0])
-    predicted = held_out[tested].argmax(axis=-1)
-    return estimate(problem.y[tested], problem.groups[tested], predicted[None])
+    probabilities, is_called = held_out.predictions[..., :-1], held_out.predictions[..., -1] > 0
+    tested = target, Scorer.of(problem), problem.samples
+    return Assessment(name, tested_on, *tested, probabilities, is_called), held_out.fits
 
 
 def _held_out(
-    problem: Problem, settings: EnsembleSettings, split: Split, specificity: float = 0.9
-) -> tuple[Floats, None]:
-    """Test samples by classes by two: the probability, and the cutoff."""
-    result = np.zeros((len(split.test), problem.n_classes, 2))
+    problem: Problem, learn: Learner, target: Target, split: Split
+) -> tuple[Floats, Integers]:
+    """A row has the probabilities, and then whether the positive class is over the cutoff."""
+    rows = np.zeros((len(split.test), problem.n_classes + 1))
     present, known = np.unique(problem.y[split.train]), problem.subset(split.train)
     if len(present) == 1:
-        result[:, present, 0] = 1
-        return result, None
-    fitted = fit_ensemble(
-        known, replace(settings, leave_out=(*settings.leave_out, problem.fingerprint))
-    )
-    new = problem.X[np.ix_(split.test, fitted.columns)]
-    result[:, present, 0] = fitted.ensemble.probabilities(new)
-    result[:, present, 1] = _cutoffs(known.y, fitted.held_out, specificity)
-    return result, None
-
-
-def _cutoffs(y: Integers, held_out: Floats, specificity: float) -> Floats:
-    """For each class, the probability that this share of the other classes' samples stay within."""
-    n_classes = held_out.shape[-1]
-    if not len(held_out):
-        return np.full(n_classes, 1 / n_classes)
-    others = [held_out[:, y != label, label] for label in range(n_classes)]
-    return np.array([np.quantile(each, specificity, method="weibull") for each in others])
+        rows[:, present], rows[:, -1] = 1, present[0] == target.positive
+        return rows, np.arange(0)
+    if problem.batch_codes.any() and not known.batch_codes.any():
+        # One batch alone cannot show what travels, so it is made for another scale outright.
+        known = replace(known, across_scales=problem.across_scales or not problem.kind.is_by_total)
+    fitted = learn(known)
+    covariates = None if problem.covariates is None else problem.covariates[split.test]
+    new = problem.marked(split.test).take(fitted.columns, axis=1)
+    rows[:, present] = fitted.probabilities(new, covariates)
+    if target.positive in present:
+        positive = int(np.searchsorted(present, target.positive))
+        rows[:, -1] = rows[:, target.positive] > fitted.cutoff(known, positive, target.specificity)
+    return rows, fitted.columns

@@ -1,86 +1,193 @@
-"""One permutation test of whether the features say anything about the classes.
+"""The one verdict on signal: a permutation test of whether the features follow the outcome.
 
-The pipeline under test is cheap: in each fold, pick the features whose class means differ most,
-and score the test samples by their distance to each class's centroid. It runs on ranks, which are
-computed once, without the labels, and so leave the test exact.
+Each feature's ranks are correlated with the outcome, given blocks and covariates. Sums of rising
+powers of these correlations, and their largest, suit ever sparser signal. The least of their
+p-values is judged under the same permutations. Ranks are computed once, without the outcome, so
+with no covariate the test is exact.
 """
 
+import math
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.numerics import centred_ranks, lowest_ranks, orthonormal_basis, ratio
 from fsrank._runtime.threads import parallel_map
+from fsrank.analysis.units import Units, units_of
+from fsrank.data.batches import class_counts
+from fsrank.data.covariates import fit_coding
 from fsrank.data.problem import Problem
+from fsrank.methods.forest.ranks import averaged, rank_columns
 from fsrank.model_selection.folds import prepare_all
-from fsrank.model_selection.metrics import auc
-from fsrank.model_selection.splitters import Seed, seed_for, splits
+from fsrank.model_selection.splitters import Seed, seed_for
+from fsrank.preprocessing.adjusting import lasting_depths, within_batches
+from fsrank.preprocessing.depth import log_depths
 
+SIGNAL, NO_SIGNAL, CANNOT_TELL = "signal", "no signal", "cannot tell"
 ALPHA = 0.05
-PERMUTATIONS = 399
-_SIZES = (5, 25, 200)
+PERMUTATIONS = 999
+
+_FEWEST_FREEDOM = 3
+_LEAST_FREE_SHARE = 0.1
+"""With less of the outcome left once all else is allowed for, finding nothing says nothing."""
+_SEPARATED = 0.9
+_LEAST_FOLD = 1.4
+_STEADYING_FEATURES = 30
+_CELLS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True)
 class SignalTest:
+    verdict: str
     p_value: float
-    permutations: int
+    """NaN where the design allows no test."""
     n_subjects: int
+    reason: str = ""
+    """Why the data cannot tell."""
+    is_confounded: bool = False
+    """Whether any accuracy might be that of the batch or the depth, so that none is given."""
+    given: tuple[str, ...] = ()
+    """What the test allowed for."""
+    permutations: int = PERMUTATIONS
 
     @property
     def signal(self) -> bool:
-        return self.p_value <= ALPHA
+        return self.verdict == SIGNAL
 
-    def verdict(self, signal: bool) -> str:
-        found = "signal" if signal else "no signal"
+    @property
+    def headline(self) -> str:
+        if self.verdict == CANNOT_TELL:
+            return f"{CANNOT_TELL}: {self.reason}"
+        given = f", allowing for {' and '.join(self.given)}" if self.given else ""
         return (
-            f"{found} detected in {self.n_subjects} subjects (permutation p = {self.p_value:.2g})"
+            f"{self.verdict} detected in {self.n_subjects} subjects "
+            f"(permutation p = {self.p_value:.2g}{given})"
         )
 
 
 def signal_test(problem: Problem, seed: int = 0, threads: int | None = None) -> SignalTest:
+    result = partial(SignalTest, n_subjects=problem.n_subjects)
+    if reason := problem.coincidence or _depth_coincidence(problem):
+        return result(CANNOT_TELL, math.nan, reason=reason, is_confounded=True)
+    depths = lasting_depths(problem.X, problem.kind) if problem.normalise else None
+    curve = None if depths is None else pl.DataFrame({"depth": depths})
+    units = units_of(problem, None if curve is None else fit_coding(curve)(curve))
+    outcome = problem.outcome.indicators[units.firsts]
+    free = units.residuals(outcome)
+    free_share = np.sum(free**2) / np.sum((outcome - outcome.mean(axis=0)) ** 2)
+    allowed_for = {
+        "batches": problem.batch_codes.any(),
+        ", ".join(problem.roles.covariates): problem.covariates is not None,
+        "depth": depths is not None,
+    }
+    given = tuple(name for name, is_allowed in allowed_for.items() if is_allowed)
+    explained = f"the classes all but follow from {' and '.join(given) or 'the subjects'}"
+    if free_share < 1e-6:
+        return result(CANNOT_TELL, math.nan, reason=explained, is_confounded=True)
+    least = _least_p_value(problem.y[units.firsts], units.blocks)
+    if least > ALPHA or units.freedom < _FEWEST_FREEDOM:
+        reason = f"{problem.n_subjects} subjects are too few, since in this design no p-value " + (
+            f"could fall below {least:.2g}" if least > ALPHA else "can be computed"
+        )
+        return result(CANNOT_TELL, math.nan, reason=reason)
     base = seed_for(problem, "signal", seed)
-    X = prepare_all(problem, base).training.average_ranks().standardised().X
-    statistic = partial(_statistic, X, problem.y, problem.groups, base)
-    observed, *null = parallel_map(statistic, range(PERMUTATIONS + 1), threads)
-    as_extreme = np.count_nonzero(np.array(null) >= observed - 1e-9)
-    return SignalTest((1 + int(as_extreme)) / (1 + PERMUTATIONS), PERMUTATIONS, problem.n_subjects)
+    p_value = _p_value(
+        _evidence(problem, units, base), orthonormal_basis(free), units, base, threads
+    )
+    if p_value > ALPHA and free_share < _LEAST_FREE_SHARE:
+        return result(CANNOT_TELL, p_value, reason=explained, given=given)
+    return result(SIGNAL if p_value <= ALPHA else NO_SIGNAL, p_value, given=given)
 
 
-def permuted_labels(y: Integers, groups: Integers, rng: np.random.Generator) -> Integers:
-    """Subjects with one label swap labels whole; the others shuffle theirs among their samples."""
-    permuted = np.empty_like(y)
-    permuted[np.argsort(groups, kind="stable")] = y[np.lexsort((rng.random(len(y)), groups))]
-    label = np.zeros(groups.max() + 1, y.dtype)
-    label[groups] = y
-    has_one_label = np.bincount(groups, y != label[groups]) == 0
-    has_one_label &= np.bincount(groups) > 0
-    label[has_one_label] = rng.permutation(label[has_one_label])
-    return np.where(has_one_label[groups], label[groups], permuted)
+def _depth_coincidence(problem: Problem) -> str | None:
+    depths = log_depths(problem.X, problem.kind) if problem.normalise else None
+    if (
+        depths is None
+        or _separation(within_batches(depths, problem.batch_codes), problem.y) < _SEPARATED
+    ):
+        return None
+    levels = np.bincount(problem.y, depths) / np.bincount(problem.y)
+    if (fold := 2 ** np.ptp(levels)) < _LEAST_FOLD:
+        return None
+    return (
+        f"class and depth coincide: the samples of {problem.classes[levels.argmax()]} have "
+        f"{fold:.1f} times the depth or loading of {problem.classes[levels.argmin()]}, with "
+        "hardly any overlap. If that difference is biological, use --no-normalise"
+    )
 
 
-def _statistic(X: Floats, y: Integers, groups: Integers, seed: Seed, permutation: int) -> float:
-    """The cross-validated AUC, averaged over a few numbers of features."""
-    if permutation:
-        y = permuted_labels(y, groups, np.random.default_rng((*seed, permutation, 1)))
-    folds = splits(y, groups, 5, (*seed, permutation))
-    members = np.zeros((len(folds), y.max() + 1, len(y)), np.float32)
-    for in_fold, split in zip(members, folds, strict=True):
-        in_fold[y[split.train], split.train] = 1
-    shares = members / np.maximum(members.sum(axis=2, keepdims=True), 1)
-    # One product gives every fold's class means, less their average.
-    offsets = (shares - shares.mean(axis=1, keepdims=True)).reshape(-1, len(y)) @ X
-    sizes = np.minimum(_SIZES, X.shape[1])
-    scores = np.empty((len(sizes), len(y), members.shape[1]), np.float32)
-    by_fold = zip(folds, shares, np.split(offsets, len(folds)), strict=True)
-    for split, class_shares, class_offsets in by_fold:
-        weakness = -np.einsum("cf,cf->f", class_offsets, class_offsets)
-        best = np.argpartition(weakness, sizes[-1] - 1)[: sizes[-1]]
-        best = best[np.argsort(weakness[best])]
-        values, differences = X.take(best, axis=1), class_offsets[:, best]
-        new = values[split.test] - class_shares.mean(axis=0) @ values
-        for by_size, size in zip(scores, sizes, strict=True):
-            used = differences[:, :size]
-            by_size[split.test] = new[:, :size] @ used.T - (used**2).sum(axis=1) / 2
-    return float(auc(y, scores).mean())
+def _separation(values: Floats, y: Integers) -> float:
+    """The ranks' spread between the classes, as a share of what it would be with no overlap."""
+    sizes = np.bincount(y)
+    between, most = (
+        np.sum(np.bincount(codes, ranks) ** 2 / sizes)
+        for codes, ranks in (
+            (y, centred_ranks(values)),
+            (np.sort(y), np.linspace(-0.5, 0.5, len(y))),
+        )
+    )
+    return float(between / most)
+
+
+def _least_p_value(y: Integers, blocks: Integers) -> float:
+    """Classes that are equally common in every block can trade names unnoticed."""
+    counts = class_counts(y, blocks)
+    counts = counts[(counts > 0).sum(axis=1) > 1]
+    log_orders = sum(
+        math.lgamma(block.sum() + 1) - sum(math.lgamma(count + 1) for count in block)
+        for block in counts
+    )
+    twins = Counter(column.tobytes() for column in counts.T if column.any())
+    return math.exp(sum(math.lgamma(count + 1) for count in twins.values()) - log_orders)
+
+
+def _evidence(problem: Problem, units: Units, seed: Seed) -> Floats:
+    """Units by features: residual ranks. Each feature has length 1, and no unit stands out."""
+    X, batches = prepare_all(problem, seed, adjust=False).training.X, problem.batch_codes
+    for batch in range(batches.max() + 1 if batches.any() else 0):
+        X[batches == batch] -= X[batches == batch].mean(axis=0)
+    ranks = units.residuals(units.means(averaged(rank_columns(X))))
+    # Sums over many features would otherwise follow a few noisy units.
+    squares = ratio(np.einsum("uf,uf->u", ranks, ranks), np.maximum(1 - units.leverages(), 0.05))
+    lengths = np.sqrt(squares + _STEADYING_FEATURES * squares.mean() / X.shape[1] + 1e-12)
+    ranks *= (lengths.mean() / lengths).astype(np.float32)[:, None]
+    ranks = units.residuals(ranks)
+    lengths = np.sqrt(np.einsum("uf,uf->f", ranks, ranks))
+    ranks /= np.where(lengths > 1e-4, lengths, np.inf)
+    return ranks
+
+
+def _p_value(X: Floats, outcome: Floats, units: Units, seed: Seed, threads: int | None) -> float:
+    draws = np.random.default_rng(seed).random((PERMUTATIONS + 1, len(X)))
+    draws[0] = np.arange(len(X)) / len(X)  # the outcome as it is
+    permuted = outcome[np.argsort(units.blocks + draws, axis=1)]
+    if units.nuisance.size:
+        permuted -= units.nuisance @ (units.nuisance.T @ permuted)
+        permuted = np.linalg.qr(permuted)[0]
+    directions = np.ascontiguousarray(permuted.transpose(2, 0, 1), np.float32)
+    width = _CELLS_AT_ONCE // len(draws)
+    parts = parallel_map(
+        lambda start: _statistics(directions, X[:, start : start + width]),
+        range(0, X.shape[1], width),
+        threads,
+    )
+    statistics = np.vstack([np.sum(parts, axis=0)[:-1], np.max(parts, axis=0)[-1:]])
+    # Orders that are the same but for rounding must tie.
+    rounded = np.rint(1e4 * ratio(statistics, statistics[:, :1]))
+    as_large = len(draws) - lowest_ranks(rounded)
+    combined = as_large.min(axis=0) + np.log(as_large).sum(axis=0) / 100
+    return float(np.mean(combined <= combined[0]))
+
+
+def _statistics(directions: Floats, X: Floats) -> Floats:
+    """By permutation: the sums of the correlations' 2nd, 4th and 8th powers, and the largest."""
+    squares = np.square(directions[0] @ X)
+    for direction in directions[1:]:
+        squares += np.square(direction @ X)
+    fourths = np.square(squares)
+    sums = (squares.sum(axis=1), fourths.sum(axis=1), np.einsum("pf,pf->p", fourths, fourths))
+    return np.array([*sums, squares.max(axis=1)], np.float64)

@@ -1,11 +1,17 @@
 """`fsrank.analyze`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from fsrank.analysis.study import Analysis, AnalysisSettings, Stage, analyse, silent
-from fsrank.api.inputs import as_problem
+from fsrank.api.inputs import warn_of
 from fsrank.api.recommendation import model_version
+from fsrank.data.cohorts import merged, on_shared_features, scales_differ
+from fsrank.data.dataset import Dataset
+from fsrank.data.problem import prepare
+from fsrank.errors import InputError
+from fsrank.io.arrays import as_dataset
 from fsrank.model_selection.protocols import STANDARD
 from fsrank.models.ensemble import EnsembleSettings
 
@@ -14,31 +20,92 @@ def analyze(
     X: Any,
     y: Any = None,
     *,
-    out: Path | str | None = None,
-    force: bool = False,
+    subjects: Any = None,
+    batches: Any = None,
+    covariates: Any = None,
+    validation: Any = None,
     positive: str | None = None,
     specificity: float = 0.9,
+    prevalence: float | None = None,
     max_features: int | None = None,
-    subjects: Any = None,
+    out: Path | str | None = None,
+    force: bool = False,
     kind: str | None = None,
     study: str | None = None,
     home: Path | str | None = None,
     seed: int = 0,
     threads: int | None = None,
     progress: Stage = silent,
+    command: str | None = None,
 ) -> Analysis:
-    """The whole analysis. With `out`, its report, tables, figures and model go to that folder."""
-    from fsrank.report.analysis import check_folder, write_analysis
+    """The whole analysis: the verdict, two models with their accuracy, and every feature's effect.
 
+    Parameters
+    ----------
+    X : Dataset, AnnData, frame or array, or a list of datasets
+        Samples by features. Several datasets are the cohorts of one study.
+    y, subjects, batches : values, or the name of a column, optional
+        Each sample's class, subject and batch. "none" turns the detection of the last two off.
+    covariates : frame or names of columns, optional
+        What the clinic already knows. Signal is then what the features add to it.
+    validation : Dataset, AnnData or a pair of X and y, optional
+        Another cohort, on which the finished models are tested.
+    positive : str, optional
+        The class to detect; else the smallest that is no control.
+    specificity : float
+        What the models' cutoffs are set for.
+    prevalence : float, optional
+        The positive class's share of the population. Otherwise all classes count as equally common.
+    max_features : int, optional
+        The most features that either model may need.
+    out : path, optional
+        A folder for the report, tables, figures and model. `force` replaces an earlier run's files.
+    kind : {"counts", "compositions", "intensities", "log"}, optional
+        Detected if not given.
+    study, home
+        As for `recommend`, whose instant answer gives the ensemble two of its members.
+    seed, threads : int
+        Results depend on the seed, and not on the threads.
+    progress : callable, optional
+        Given the title of a stage, it returns a context that yields a function of done and total.
+    command : str, optional
+        What the report gives as the way to repeat the analysis.
+
+    Returns
+    -------
+    Analysis
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> result = fsrank.analyze(planted(20, 30, n_planted=4, shift=4))
+    >>> result.verdict
+    'signal'
+    >>> result.performance.columns
+    ['model', 'tested_on', 'metric', 'estimate', 'low', 'high']
+    """
     ensemble = ensemble_settings(seed, max_features, home)
-    settings = AnalysisSettings(ensemble, positive, specificity, threads)
-    problem = as_problem(X, y, subjects, kind, study)
+    settings = AnalysisSettings(ensemble, positive, specificity, prevalence, threads, command)
+    design = {"subjects": subjects, "batches": batches, "covariates": covariates}
+    are_cohorts = isinstance(X, list | tuple) and len(X) > 0 and _is_a_cohort(X[0])
+    cohorts = X if are_cohorts else [X]
+    data = merged([as_dataset(each, y, kind=kind, study=study, **design) for each in cohorts])
+    if validation is not None:
+        data, validation = on_shared_features([data, _validation_cohort(validation, y, data)])
+        data = replace(data, notes=(*data.notes, validation.notes[-1]))
+    problem = prepare(data)
+    if validation is not None:
+        problem = replace(problem, across_scales=scales_differ(data, validation))
+    warn_of(problem.notes)
+    settings.target(problem)  # a mistake in it should stop the run before a folder is made
     if out is not None:
+        from fsrank.report.analysis import check_folder, write_analysis
+
         check_folder(Path(out), force)
-    analysis = analyse(problem, settings, progress)
+    analysis = analyse(problem, settings, progress, validation)
     if out is not None:
-        with progress("Writing the report"):
-            write_analysis(analysis, Path(out), force)
+        write_analysis(analysis, Path(out), force)
     return analysis
 
 
@@ -46,3 +113,17 @@ def ensemble_settings(
     seed: int, max_features: int | None, home: Path | str | None
 ) -> EnsembleSettings:
     return EnsembleSettings(model_version(STANDARD, "instant", home).knowledge, seed, max_features)
+
+
+def _is_a_cohort(item: Any) -> bool:
+    return isinstance(item, Dataset) or hasattr(item, "obs_names") or hasattr(item, "columns")
+
+
+def _validation_cohort(given: Any, y: Any, training: Dataset) -> Dataset:
+    X, labels = given if isinstance(given, tuple) else (given, y if isinstance(y, str) else None)
+    data = as_dataset(
+        X, None if isinstance(X, Dataset) and X.y is not None and X is given else labels
+    )
+    if data.y is None:
+        raise InputError(f"The validation cohort has no labels. {data.source.label_help}")
+    return replace(data, name="the validation cohort") if data.name == training.name else data

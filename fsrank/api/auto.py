@@ -2,38 +2,55 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
-from fsrank._runtime.arrays import Floats, Mask
 from fsrank.api.analysis import ensemble_settings
-from fsrank.api.estimators import fitting_problem, new_samples, seed_from
-from fsrank.data.dataset import Dataset
-from fsrank.io.arrays import from_arrays
+from fsrank.api.estimators import OmicsClassifier
+from fsrank.data.problem import Problem
 from fsrank.models.ensemble import fit_ensemble
-from fsrank.models.model_file import saved_model
-from fsrank.models.prediction import matched
+from fsrank.models.fitted import Fitted, with_covariates
 
 
-class AutoClassifier(ClassifierMixin, BaseEstimator):
+class AutoClassifier(OmicsClassifier):
     """A class-balanced average of a few strong and different models, for wide omics data.
+
+    Fitted with `batches`, it is built for a new batch, and needs no sample's batch to predict.
+    Fitted with `covariates`, it uses them beside the features, and `predict` needs them too.
 
     Parameters
     ----------
-    max_features : the most features that the model may need, those for normalising included
-    kind : "counts", "compositions", "intensities" or "log"; None to detect it
-    study : a study that the starting recommendation may not learn from
-    home : a repository whose datasets inform that recommendation too
+    max_features : int, optional
+        The most features that the model may need, those for normalising included.
+    kind : {"counts", "compositions", "intensities", "log"}, optional
+        Detected if not given.
+    positive : optional
+        The class that the saved cutoff detects; else the smallest that is no control.
+    study : str, optional
+        A study that the starting recommendation may not learn from.
+    home : path, optional
+        A repository whose datasets inform that recommendation too.
+    random_state, n_jobs
+        The seed, and the number of threads.
 
     Attributes
     ----------
-    features_ : the names of the features that the model needs
-    members_ : a table of the models that are averaged, with their weights
+    features_ : list of str
+        The names of the features that the model needs.
+    members_ : polars.DataFrame
+        The models that are averaged, with their weights.
+    positive_, cutoff_
+        The positive class, and the probability of it that gives 90% specificity.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> data = planted(60, 100, shift=3)
+    >>> model = fsrank.AutoClassifier(random_state=0).fit(data.X[:40], data.y[:40])
+    >>> model.score(data.X[40:], data.y[40:])
+    1.0
     """
 
     def __init__(
@@ -41,6 +58,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         *,
         max_features: int | None = None,
         kind: str | None = None,
+        positive: Any = None,
         study: str | None = None,
         home: Path | str | None = None,
         random_state: Any = None,
@@ -48,53 +66,17 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     ) -> None:
         self.max_features = max_features
         self.kind = kind
+        self.positive = positive
         self.study = study
         self.home = home
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any = None, subjects: Any = None) -> Self:
-        """Samples of one of the `subjects` stay on one side of every inner split."""
-        settings = ensemble_settings(seed_from(self.random_state), self.max_features, self.home)
-        problem, self.classes_ = fitting_problem(self, X, y, subjects, self.kind)
+    def _fit(self, problem: Problem, seed: int) -> Fitted:
+        settings = ensemble_settings(seed, self.max_features, self.home)
         problem = replace(problem, study=self.study or problem.study)
-        fitted = fit_ensemble(problem, settings, self.n_jobs)
-        self._columns, self.model_ = fitted.columns, saved_model(problem, fitted)
-        self.features_ = list(self.model_.features)
-        return self
-
-    def predict_proba(self, X: Any) -> Floats:
-        """As if all classes were equally common. A frame needs only the columns in `features_`."""
-        check_is_fitted(self)
-        has_panel = len(self._columns) < self.n_features_in_
-        if isinstance(X, Dataset):
-            values = matched(self.model_, X).X
-        elif has_panel and hasattr(X, "columns") and hasattr(self, "feature_names_in_"):
-            values = matched(self.model_, from_arrays(X, None)).X
-        else:
-            values = new_samples(self, X).take(self._columns, axis=1)
-        return self.model_.ensemble.probabilities(values)
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def get_support(self) -> Mask:
-        """A mask of the features that the model needs."""
-        check_is_fitted(self)
-        return np.isin(np.arange(self.n_features_in_), self._columns)
+        return with_covariates(problem, fit_ensemble(problem, settings, self.n_jobs))
 
     @property
     def members_(self) -> pl.DataFrame:
-        check_is_fitted(self)
-        return self.model_.ensemble.description()
-
-    def save(self, path: Path | str) -> None:
-        """Write a model file for `fsrank predict` and `fsrank.predict`."""
-        check_is_fitted(self)
-        Path(path).write_bytes(self.model_.to_bytes())
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+        return self._predictor.omics.description()

@@ -1,5 +1,6 @@
 """`fsrank.Boruta`."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -37,6 +38,15 @@ class Boruta(SelectorMixin, BaseEstimator):
     importances_ : each feature's mean importance
     importance_history_ : iterations by features; NaN once a feature is rejected
     shadow_history_ : iterations by the shadows' least, mean and greatest importance
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> data = planted(60, 30, n_planted=2, shift=4)
+    >>> boruta = fsrank.Boruta(random_state=0).fit(data.X, data.y)
+    >>> bool(boruta.support_[data.features.index("planted_0")])
+    True
     """
 
     def __init__(
@@ -60,10 +70,23 @@ class Boruta(SelectorMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any = None, subjects: Any = None) -> Self:
-        """Samples of one of the `subjects` enter or leave a tree's bootstrap sample together."""
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        subjects: Any = None,
+        batches: Any = None,
+        covariates: Any = None,
+    ) -> Self:
+        """Samples of one of the `subjects` enter or leave a tree's bootstrap sample together.
+
+        Features are judged given the `batches` and `covariates`.
+        """
         settings = self._settings()
-        problem, _ = fitting_problem(self, X, y, subjects, Kind.LOG)
+        problem, _ = fitting_problem(
+            self, X, y, Kind.LOG, subjects=subjects, batches=batches, covariates=covariates
+        )
+        problem = replace(problem, normalise=False)
         seed = seed_for(problem, "boruta", seed_from(self.random_state))
         training = prepare_all(problem, seed).training
         if self.estimator is None:

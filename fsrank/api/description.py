@@ -11,6 +11,22 @@ def metafeatures(X: Any, y: Any = None) -> dict[str, float]:
 
     A matrix of over 2,000 features is described by the 2,000 of largest variance. A missing value
     counts as its feature's median.
+
+    Parameters
+    ----------
+    X, y
+        As for `analyze`.
+
+    Returns
+    -------
+    dict
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> len(fsrank.metafeatures(planted()))
+    39
     """
     problem = as_problem(X, y)
     return paper_metafeatures(problem.X, problem.y)

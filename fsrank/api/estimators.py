@@ -1,34 +1,137 @@
-"""What fsrank's scikit-learn estimators share: from their inputs to a `Problem`."""
+"""What fsrank's scikit-learn estimators share: from their inputs to a `Problem`, and predicting."""
 
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fsrank._runtime.arrays import Floats
+from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank.api.inputs import warn_of
 from fsrank.data.dataset import Dataset, names_frame
-from fsrank.data.options import InputOptions
 from fsrank.data.problem import Problem, prepare
 from fsrank.errors import InputError
-from fsrank.io.arrays import check_indexes, from_arrays
+from fsrank.io.arrays import as_dataset, check_indexes
+from fsrank.model_selection.assessment import Target
+from fsrank.models.fitted import Fitted
+from fsrank.models.guards import checked_prediction
+from fsrank.models.model_file import model_bytes
+from fsrank.models.saved import Predictor, SavedModel, saved_model
 
 _CHECKS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 
 
+class OmicsClassifier(ClassifierMixin, BaseEstimator):
+    """A subclass says how its model is fitted, and this does the rest."""
+
+    kind: str | None
+    random_state: Any
+    positive: Any = None
+    _is_signature = False
+
+    def _fit(self, problem: Problem, seed: int) -> Fitted:
+        raise NotImplementedError
+
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        subjects: Any = None,
+        batches: Any = None,
+        covariates: Any = None,
+    ) -> Self:
+        """Fit the model. No inner split separates one of the `subjects`.
+
+        Features are chosen, and classes compared, given the `batches` and `covariates`.
+        """
+        design = {"subjects": subjects, "batches": batches, "covariates": covariates}
+        problem, classes = fitting_problem(self, X, y, kind=self.kind, **design)
+        named = None if self.positive is None else str(self.positive)
+        target = Target(tuple(problem.classes), problem.outcome.positive(named))
+        warning = f"In the training data, {problem.coincidence}." if problem.coincidence else ""
+        warn_of(filter(None, [warning]))
+        fitted = self._fit(problem, seed_from(self.random_state))
+        ensemble, signature = (None, fitted) if self._is_signature else (fitted, None)
+        model = saved_model(problem, target, ensemble, signature, warning)
+        self._has_names = _is_annotated(X, y, **design) or hasattr(self, "feature_names_in_")
+        return self._holding(model, classes, fitted.columns)
+
+    @classmethod
+    def from_model(cls, model: SavedModel) -> Self:
+        """As if it had been fitted on just the features that the model needs."""
+        estimator = cls()
+        estimator.n_features_in_ = len(model.predictor(cls._is_signature).features)
+        estimator._has_names = True
+        columns = np.arange(estimator.n_features_in_)
+        return estimator._holding(model, np.array(model.classes, object), columns)
+
+    def _holding(self, model: SavedModel, classes: NDArray[Any], columns: Integers) -> Self:
+        self.model_, self.classes_, self._columns = model, classes, columns
+        self.positive_ = classes[model.positive]
+        self.features_, self.cutoff_ = list(self._predictor.features), self._predictor.cutoff
+        return self
+
+    @property
+    def _predictor(self) -> Predictor:
+        check_is_fitted(self)
+        return self.model_.predictor(self._is_signature)
+
+    def predict_proba(self, X: Any, covariates: Any = None) -> Floats:
+        """As if all classes were equally common. A frame needs only the columns in `features_`.
+
+        Samples on another scale are refused, as `fsrank predict` refuses them. One such sample
+        among good ones gets equal probabilities, and a warning.
+        """
+        predictor, data = self._predictor, self.new_samples(X, covariates=covariates)
+        checked = checked_prediction(self.model_, predictor, data)
+        warn_of(checked.notes)
+        return checked.probabilities
+
+    def predict(self, X: Any, covariates: Any = None) -> NDArray[Any]:
+        """The most probable class."""
+        best = self.predict_proba(X, covariates).argmax(axis=1)
+        return self.classes_[best]
+
+    def new_samples(self, X: Any, y: Any = None, **design: Any) -> Dataset:
+        """Their features are found by name or, in a plain array, by position."""
+        check_is_fitted(self)
+        if _is_annotated(X) or (self._has_names and hasattr(X, "columns")):
+            return as_dataset(X, y, known_features=self.features_, **design)
+        values = validate_data(self, X, reset=False, **_CHECKS).take(self._columns, axis=1)
+        data = as_dataset(values, y, all_features=True, **design)
+        return replace(data, var=names_frame("feature", self.features_))
+
+    def get_support(self) -> Mask:
+        """A mask of the features that the model needs."""
+        check_is_fitted(self)
+        return np.isin(np.arange(self.n_features_in_), self._columns)
+
+    def save(self, path: Path | str) -> None:
+        """Write a model file for `fsrank predict`, `fsrank.predict` and `fsrank.load`."""
+        check_is_fitted(self)
+        Path(path).write_bytes(model_bytes(self.model_))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
 def fitting_problem(
-    estimator: Any, X: Any, y: Any, subjects: Any, kind: str | None = None
+    estimator: Any, X: Any, y: Any, kind: str | None, **design: Any
 ) -> tuple[Problem, NDArray[Any]]:
     """The problem, and the classes as the caller gave them. No class is too small to stay."""
-    names, study = None, None
-    if isinstance(X, Dataset):
-        names, kind, study = X.features, kind or X.options.kind, X.options.study
-        subjects, y = (X.subjects if subjects is None else subjects), (X.y if y is None else y)
-        X = X.X
-    check_indexes({"X": X, "y": y, "subjects": subjects})
+    data = None
+    if _is_annotated(X, y, **design):
+        data = as_dataset(X, y, kind=kind, all_features=True, **design)
+        X, y = data.X, data.y if y is None or isinstance(y, str) else y
+    else:
+        check_indexes({"X": X, "y": y, **design})
     X, y = validate_data(estimator, X, y, ensure_min_samples=2, **_CHECKS)
     if y.dtype == object and any(label is None for label in y):
         raise InputError("Some samples have no label. Leave them out before fitting.")
@@ -36,18 +139,19 @@ def fitting_problem(
     classes, codes = np.unique(y, return_inverse=True)
     if len(classes) < 2:
         raise InputError("y holds only one class; fitting needs two or more.")
-    default_names = getattr(estimator, "feature_names_in_", [f"x{i}" for i in range(X.shape[1])])
+    if data is None:
+        data = as_dataset(X, kind=kind, all_features=True, **design)
+        names = getattr(estimator, "feature_names_in_", data.features)
+        data = replace(data, var=names_frame("feature", list(names)))
     texts = np.array([str(name) for name in classes], dtype=object)
-    data = replace(
-        from_arrays(X, None, subjects).with_role("label", texts[codes]),
-        var=names_frame("feature", list(default_names if names is None else names)),
-        options=InputOptions(kind=kind, study=study),
-    )
-    return prepare(data, texts.tolist()), classes
+    return prepare(data.with_role("label", texts[codes]), texts.tolist()), classes
 
 
-def new_samples(estimator: Any, X: Any) -> Floats:
-    return validate_data(estimator, X, reset=False, **_CHECKS)
+def _is_annotated(X: Any, y: Any = None, covariates: Any = None, **roles: Any) -> bool:
+    """Whether `X` holds more than values, or an argument names one of its columns."""
+    first = covariates[0] if isinstance(covariates, list | tuple) and covariates else covariates
+    names = [each for each in (y, first, *roles.values()) if isinstance(each, str)]
+    return isinstance(X, Dataset) or hasattr(X, "obs_names") or bool(names)
 
 
 def seed_from(random_state: Any) -> int:

@@ -20,19 +20,42 @@ def evaluate(
     seed: int = 0,
     threads: int | None = None,
     subjects: Any = None,
+    batches: Any = None,
+    covariates: Any = None,
     kind: str | None = None,
     selectors: Sequence[Any] | Mapping[str, Any] | None = None,
     classifiers: Sequence[Any] | Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """Cross-validate every pair of selector and classifier; see `.scores`.
+    """Cross-validate every pair of selector and classifier.
 
-    `selectors` and `classifiers` replace the protocol's own. They hold the names of fsrank's
-    methods and scikit-learn estimators, as a list or in a dict under names of your choice.
+    Parameters
+    ----------
+    X, y, subjects, batches, covariates, kind, seed, threads
+        As for `analyze`. The `paper` protocol ignores batches and covariates.
+    protocol : {"standard", "paper"}
+        Which pairs are scored, and how.
+    repeats : int, optional
+        Rounds of five folds; else the protocol's own.
+    selectors, classifiers : list or dict, optional
+        In place of the protocol's own: the names of fsrank's methods, and scikit-learn estimators.
+    progress : callable, optional
+        Called with the folds done and their total.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> fsrank.evaluate(planted(30, 50), protocol="paper", repeats=1).scores.height
+    12
     """
     chosen, methods = customise(protocol_named(protocol), selectors, classifiers)
     return score_pairs(
-        as_problem(X, y, subjects, kind),
+        as_problem(X, y, subjects=subjects, batches=batches, covariates=covariates, kind=kind),
         chosen,
         range(chosen.repeats if repeats is None else repeats),
         seed=seed,

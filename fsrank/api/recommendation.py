@@ -1,14 +1,55 @@
 """`fsrank.recommend`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fsrank._runtime.threads import Progress
 from fsrank.api.inputs import as_problem
-from fsrank.metamodels.recommendation import Recommendation, chosen_model, recommend_pairs
+from fsrank.metamodels.recommendation import Ranking, chosen_model, recommend_pairs
 from fsrank.metamodels.starter import starter
 from fsrank.metamodels.version import ModelVersion
 from fsrank.model_selection.protocols import Protocol, protocol_named
+
+if TYPE_CHECKING:
+    from fsrank.api.pair import Pair
+
+
+class Recommendation(Ranking):
+    """What `recommend` gives. Its figures rank pairs, and none estimates accuracy on new samples.
+
+    Attributes
+    ----------
+    ranking : polars.DataFrame
+        A row a pair, best first. `gap_low` to `gap_high` is a 90% interval for its Gmean gap to
+        the best pair. The paper's metamodels give an order alone, and leave the figures null.
+    similar : polars.DataFrame
+        The known datasets that are most like this one, and the best pair on each.
+    protocol, model : str
+        The protocol whose pairs are ranked, and the metamodel that ranked them.
+    learned_from, own_datasets : int
+        How many datasets were learned from, and how many of those are the lab's own.
+    left_out : list of str
+        Known datasets of the same study, which were not learned from.
+
+    Examples
+    --------
+    >>> import fsrank, fsrank.synthetic
+    >>> result = fsrank.recommend(fsrank.synthetic.planted(), probe_repeats=0)
+    >>> result.model, len(result.ranking), result.ranking.columns[:3]
+    ('instant', 77, ['rank', 'selector', 'classifier'])
+    """
+
+    def __repr__(self) -> str:
+        best = self.ranking["rank", "selector", "classifier", "n_features", "expected_gap"].head(3)
+        return f"Recommendation among {len(self.ranking)} pairs, {self.protocol} protocol\n{best}"
+
+    def estimator(self, rank: int = 1) -> "Pair":
+        """The pair of this rank as a scikit-learn classifier, not yet fitted."""
+        from fsrank.api.pair import Pair
+
+        best = self.ranking.row(rank - 1, named=True)
+        size = {"n_features": best["n_features"]} if best["n_features"] else {}
+        return Pair(best["selector"], best["classifier"], protocol=self.protocol, **size)
 
 
 def recommend(
@@ -19,6 +60,8 @@ def recommend(
     model: str | None = None,
     probe_repeats: int | None = None,
     subjects: Any = None,
+    batches: Any = None,
+    covariates: Any = None,
     kind: str | None = None,
     study: str | None = None,
     home: Path | str | None = None,
@@ -26,19 +69,47 @@ def recommend(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Recommendation:
-    """Rank the selector and classifier pairs for a dataset; see `.ranking`.
+    """Rank the selector and classifier pairs for a dataset, in seconds.
 
     By default, what other datasets showed is combined with a short cross-validation of this one.
-    `probe_repeats` sets how often that tries every pair, and 0 gives the instant answer. `model`
-    names another metamodel, such as "network" or "lambdarank". With `home`, that repository's
-    datasets are learned from too. Datasets of this one's `study` never are.
+
+    Parameters
+    ----------
+    X, y, subjects, batches, covariates, kind, seed, threads
+        As for `analyze`.
+    protocol : {"standard", "paper"}
+        Whose pairs are ranked.
+    model : str, optional
+        Another metamodel, such as "network" or "lambdarank".
+    probe_repeats : int, optional
+        How often the short cross-validation tries every pair. 0 gives the instant answer.
+    study : str, optional
+        This dataset's study, whose other datasets are never learned from.
+    home : path, optional
+        A repository whose datasets are learned from too.
+    progress : callable, optional
+        Called with the folds done and their total.
+
+    Returns
+    -------
+    Recommendation
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> fsrank.recommend(planted(), probe_repeats=0).ranking.height
+    77
     """
     model = chosen_model(model, probe_repeats)
     version = model_version(protocol_named(protocol), model, home)
-    problem = as_problem(X, y, subjects, kind, study)
-    return recommend_pairs(
+    problem = as_problem(
+        X, y, subjects=subjects, batches=batches, covariates=covariates, kind=kind, study=study
+    )
+    ranking = recommend_pairs(
         problem, version, model, probe_repeats, seed=seed, threads=threads, progress=progress
     )
+    return Recommendation(**vars(ranking))
 
 
 def model_version(protocol: Protocol, model: str, home: Path | str | None) -> ModelVersion:

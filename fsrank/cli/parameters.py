@@ -23,6 +23,9 @@ Repeats = Annotated[
     int | None, typer.Option(min=1, help="Repeats of cross-validation; else the protocol's own.")
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace files of an earlier run in --out.")]
+Prevalence = Annotated[
+    float | None, typer.Option(help="The positive class's share of the population.")
+]
 Seed = Annotated[int, typer.Option(min=0, help="The seed of every random choice.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="Threads to use; else all cores.")]
 

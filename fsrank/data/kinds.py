@@ -31,6 +31,10 @@ class Kind(StrEnum):
     INTENSITIES = "intensities"
     LOG = "log"
 
+    @property
+    def is_by_total(self) -> bool:
+        return self in (Kind.COUNTS, Kind.COMPOSITIONS)
+
 
 _SPELLINGS = {kind.value: kind for kind in Kind} | {
     "count": Kind.COUNTS,

@@ -7,7 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from fsrank._runtime.arrays import Integers, Mask, Texts
+from fsrank._runtime.arrays import Floats, Integers, Mask, Texts
+from fsrank.data.batches import (
+    batch_codes,
+    coincidence,
+    is_raw,
+    logged,
+    named,
+    within_batch_weights,
+)
 from fsrank.data.dataset import AnnotatedMatrix, Dataset
 from fsrank.data.grouping import numbered_by_first_appearance, sample_groups
 from fsrank.data.kinds import Kind, kind_of
@@ -26,11 +34,15 @@ class Problem(AnnotatedMatrix):
 
     outcome: Classes
     groups: Integers
+    stated_groups: Integers
+    """Those of named subjects and exact copies, without the replicates found by their values."""
     kind: Kind
     normalise: bool = True
     has_references: bool = False
     """A panel that was chosen with steady features, so that its own total shows the depth."""
     study: str | None = None
+    across_scales: bool = False
+    """Whether its models must work on data of another scale than this."""
     left_out: dict[str, list[str]] = field(default_factory=dict)
     """The dataset's other samples, by the reason why they cannot be used."""
 
@@ -55,6 +67,35 @@ class Problem(AnnotatedMatrix):
         return len(np.unique(self.groups))
 
     @cached_property
+    def batch_codes(self) -> Integers:
+        """All 0 where there are no batches."""
+        return batch_codes(self.batches, len(self.X))
+
+    @cached_property
+    def cohorts(self) -> Texts | None:
+        """What is left out in turn to test on a new site: the files, or else the batches."""
+        names = self.texts(self.roles.cohort or self.roles.batch)
+        return None if names is None or len(set(names)) < 2 else named(names)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Each sample's, for comparing the classes within batches. They add up to 1."""
+        return within_batch_weights(self.y, self.batch_codes)
+
+    @property
+    def coincidence(self) -> str | None:
+        """Why the classes cannot be told from the batches, if they cannot."""
+        return coincidence(self.y, self.batch_codes, self.classes)
+
+    def without_covariates(self) -> "Problem":
+        roles = replace(self.roles, covariates=())
+        return self if roles == self.roles else replace(self, roles=roles)
+
+    def unadjusted(self) -> "Problem":
+        """With neither batches nor covariates to allow for."""
+        return replace(self, roles=replace(self.roles, batch=None, cohort=None, covariates=()))
+
+    @cached_property
     def has_gaps(self) -> bool:
         return bool(np.isnan(self.X.min()))
 
@@ -62,7 +103,7 @@ class Problem(AnnotatedMatrix):
     def fingerprint(self) -> str:
         """A hash of the values, and of how labels and subjects partition the samples."""
         digest = hashlib.sha256(np.ascontiguousarray(self.X, dtype="<f8").data)
-        for partition in (self.y, self.groups):
+        for partition in (self.y, self.stated_groups):
             digest.update(numbered_by_first_appearance(partition).astype("<i8").data)
         return digest.hexdigest()
 
@@ -75,6 +116,7 @@ class Problem(AnnotatedMatrix):
             censored=None if self.censored is None else self.censored[rows],
             outcome=self.outcome.subset(rows),
             groups=numbered_by_first_appearance(self.groups[rows]),
+            stated_groups=numbered_by_first_appearance(self.stated_groups[rows]),
         )
 
     def with_features(self, columns: Integers) -> "Problem":
@@ -97,6 +139,8 @@ def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
     labels, data = data.y, replace(data, X=np.ascontiguousarray(data.X, dtype=np.float64))
     check_values(data)
     groups, notes = sample_groups(data)
+    as_stated = replace(data, options=replace(data.options, subject="none"))
+    stated_groups = sample_groups(as_stated)[0] if notes else groups
     left_out: dict[str, Mask] = {}
     reasons: list[str] = []
     if classes is None:
@@ -111,21 +155,42 @@ def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
             f"{listing(f'{name} ({count})' for name, count in found.most_common()) or 'none'}."
         )
     X, names = data.X if usable.all() else data.X[usable], np.array(data.samples, object)
+    X, kind, scale_notes = _on_one_scale(X, data, usable)
     return Problem(
         X=X,
         obs=data.obs.filter(usable),
         var=data.var,
         roles=data.roles,
         name=data.name,
-        notes=(*data.notes, *reasons, *notes),
+        notes=(*data.notes, *reasons, *notes, *scale_notes),
         censored=None if data.censored is None else data.censored[usable],
         outcome=Classes(np.array([classes.index(label) for label in labels[usable]]), classes),
         groups=numbered_by_first_appearance(groups[usable]),
-        kind=kind_of(X, data.options.kind),
+        stated_groups=numbered_by_first_appearance(stated_groups[usable]),
+        kind=kind,
         normalise=data.options.normalise is not False,
         study=data.options.study,
         left_out={reason: names[mask].tolist() for reason, mask in left_out.items()},
     )
+
+
+def _on_one_scale(X: Floats, data: Dataset, usable: Mask) -> tuple[Floats, Kind, list[str]]:
+    """Cohorts pasted into one matrix may be raw in one place, and logged in another."""
+    if data.batches is None or data.options.kind:
+        return X, kind_of(X, data.options.kind), []
+    batches, raw = named(data.batches[usable]), is_raw(X)
+    members = {name: batches == name for name in sorted(set(batches))}
+    kinds = {
+        name: kind_of(X[rows]) for name, rows in members.items() if rows.sum() >= SMALLEST_CLASS
+    }
+    raw_names = [name for name, rows in members.items() if raw[rows].all()]
+    has_logs = any(
+        kind is Kind.LOG and not raw[members[name]].any() for name, kind in kinds.items()
+    )
+    if has_logs and raw_names and raw.sum() == sum(members[name].sum() for name in raw_names):
+        note = f"Took the logarithm of batch {listing(raw_names)}, since the others are logged."
+        return logged(X, raw), Kind.LOG, [note]
+    return X, Kind.LOG if set(kinds.values()) == {Kind.LOG} else kind_of(X), []
 
 
 def check_values(data: Dataset) -> None:

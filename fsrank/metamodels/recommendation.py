@@ -35,31 +35,9 @@ _FIGURES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Recommendation:
-    """What `recommend` gives. Its figures rank pairs, and none estimates accuracy on new samples.
-
-    Attributes
-    ----------
-    ranking : polars.DataFrame
-        A row a pair, best first. `gap_low` to `gap_high` is a 90% interval for its Gmean gap to
-        the best pair. The paper's metamodels give an order alone, and leave the figures null.
-    similar : polars.DataFrame
-        The known datasets that are most like this one, and the best pair on each.
-    protocol, model : str
-        The protocol whose pairs are ranked, and the metamodel that ranked them.
-    learned_from, own_datasets : int
-        How many datasets were learned from, and how many of those are the lab's own.
-    left_out : list of str
-        Known datasets of the same study, which were not learned from.
-
-    Examples
-    --------
-    >>> import fsrank, fsrank.synthetic
-    >>> result = fsrank.recommend(fsrank.synthetic.planted(), probe_repeats=0)
-    >>> result.model, len(result.ranking), result.ranking.columns[:3]
-    ('instant', 77, ['rank', 'selector', 'classifier'])
-    """
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking:
+    """The pairs in order. `fsrank.Recommendation` says what the fields hold."""
 
     ranking: pl.DataFrame
     similar: pl.DataFrame
@@ -92,7 +70,7 @@ def recommend_pairs(
     seed: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
-) -> Recommendation:
+) -> Ranking:
     """The problem's own study is left out."""
     model = chosen_model(model, probe_repeats)
     knowledge, protocol = version.knowledge, version.knowledge.protocol
@@ -113,7 +91,7 @@ def recommend_pairs(
             merit = _merit(METAMODELS[model], problem, version, others, threads)
             ranking = _ranking(protocol, merit, {})
     learned_from = [known for known, kept in zip(knowledge.datasets, others, strict=True) if kept]
-    return Recommendation(
+    return Ranking(
         ranking=ranking,
         similar=_similar(knowledge, others, described),
         protocol=protocol.name,

@@ -59,11 +59,16 @@ class Training:
     """Whether each class counts equally, whatever its size."""
     units: Floats | float = 1.0
     """What 1 in `X` was before scaling."""
+    batches: Integers | None = None
     _memory: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def strata(self) -> Integers:
         return self.y
+
+    @property
+    def batch_codes(self) -> Integers:
+        return np.zeros_like(self.y) if self.batches is None else self.batches
 
     def rng(self, purpose: str) -> np.random.Generator:
         """A stream for one method, which is the same whichever other methods run."""
@@ -75,7 +80,8 @@ class Training:
     def rows(self, chosen: Integers, seed: tuple[int, ...]) -> "Training":
         """Some of the samples. Classes and groups are numbered anew."""
         y, groups = (np.unique(v[chosen], return_inverse=True)[1] for v in (self.y, self.groups))
-        return replace(self, X=self.X[chosen], y=y, groups=groups, seed=seed)
+        batches = self.batch_codes[chosen]
+        return replace(self, X=self.X[chosen], y=y, groups=groups, seed=seed, batches=batches)
 
     def columns(self, chosen: Integers) -> "Training":
         return self.with_values(self.X.take(chosen, axis=1))

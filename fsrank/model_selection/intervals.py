@@ -1,62 +1,59 @@
-"""How well a method does on new samples, from predictions of samples that it never saw."""
+"""Intervals whose unit is the subject."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from fsrank._runtime.arrays import Integers
-from fsrank.model_selection.metrics import gmean, recalls
+from fsrank._runtime.arrays import Floats, Integers
 
-_Z_90 = 1.6449
+LEVEL = 0.95
+Z = 1.96
 # Cross-validated predictions share their training samples, so they vary more than independent
-# ones would. benchmarks/intervals.py measures how often the widened interval holds the truth.
-_VARIANCE_FROM_TRAINING = 1.5
+# ones would. benchmarks/intervals.py measures how often the widened intervals hold the truth.
+VARIANCE_FROM_TRAINING = 1.5
+
+_SHARES = np.linspace(0, 1, 2001)
+_SUBJECTS_ASSUMED_ALIKE = 10
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """`low` and `high` bound a 90% interval for the balanced accuracy."""
+class Interval(NamedTuple):
+    """`low` and `high` are None where there is too little to give an interval."""
 
-    balanced_accuracy: float
-    low: float
-    high: float
-    chance: float
-    accuracy: float
-    gmean: float
-    recalls: tuple[float, ...]
+    estimate: float
+    low: float | None
+    high: float | None
 
-    def __str__(self) -> str:
-        return f"{self.balanced_accuracy:.0%} (90% interval {self.low:.0%} to {self.high:.0%})"
+    def __format__(self, spec: str) -> str:
+        figure = format(self.estimate, spec := spec or ".2f")
+        if self.low is None or self.high is None:
+            return figure
+        return f"{figure} ({LEVEL:.0%} interval {self.low:{spec}} to {self.high:{spec}})"
 
 
-def estimate(y: Integers, groups: Integers, predicted: Integers) -> Estimate:
-    """`predicted` is repeats by samples. Repeats steady the figure, but do not narrow its range."""
-    by_class = recalls(y, predicted).mean(axis=0)
-    balanced = float(by_class.mean())
-    return Estimate(
-        balanced,
-        *interval(balanced, y, groups),
-        chance=1 / len(by_class),
-        accuracy=float((predicted == y).mean()),
-        gmean=float(gmean(y, predicted).mean()),
-        recalls=tuple(by_class.tolist()),
-    )
+def effective_size(weights: Floats, groups: Integers, results: Floats | None = None) -> float:
+    """How many independent samples would give a weighted mean of `results` the same variance.
+
+    A subject's samples count as one, except as far as their results are seen to differ.
+    """
+    weights = weights / weights.sum()
+    apart, together = np.sum(weights**2), np.sum(np.bincount(groups, weights) ** 2)
+    if results is None or together - apart < 1e-12 or not np.ptp(results):
+        return float(1 / together)
+    terms = weights * (results - weights @ results)
+    own, joint = np.sum(terms**2), np.sum(np.bincount(groups, terms) ** 2)
+    likeness = np.clip((joint - own) / (together - apart) / (own / apart + 1e-300), 0, 1)
+    n_repeated = np.count_nonzero(np.bincount(groups) > 1)
+    likeness += (1 - likeness) * _SUBJECTS_ASSUMED_ALIKE / (_SUBJECTS_ASSUMED_ALIKE + n_repeated)
+    return float(1 / (apart + likeness * (together - apart)))
 
 
-def effective_subjects(y: Integers, groups: Integers) -> float:
-    """Kish's effective number of subjects, each weighted by its part in the balanced accuracy."""
-    weights = np.bincount(groups, 1 / np.bincount(y)[y])
-    return float(weights.sum() ** 2 / (weights**2).sum())
+def score_interval(estimate: float, variance: Callable[[Floats], Floats]) -> Interval:
+    """As Wilson's: every figure from 0 to 1 that, with its own variance, could have given this."""
+    possible = np.r_[_SHARES[(_SHARES - estimate) ** 2 <= Z**2 * variance(_SHARES)], estimate]
+    return Interval(float(estimate), float(possible.min()), float(possible.max()))
 
 
 def outer_repeats(n_samples: int) -> int:
     """Rounds of outer cross-validation. Few samples make each round both cheap and noisy."""
     return 1 if n_samples > 500 else min(max(round(150 / n_samples), 2), 4)
-
-
-def interval(share: float, y: Integers, groups: Integers) -> tuple[float, float]:
-    """Wilson's 90% interval for a mean of class recalls, with the subject as its unit."""
-    pull = _Z_90**2 * _VARIANCE_FROM_TRAINING / effective_subjects(y, groups)
-    centre = (share + pull / 2) / (1 + pull)
-    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return min(share, max(0.0, float(centre - reach))), max(share, min(1.0, float(centre + reach)))

@@ -1,8 +1,9 @@
 """Cross-validate the pairs of a protocol. A fold is scaled once, and ranked once a selector."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from fsrank.methods.classifiers.model import Classifier
 from fsrank.methods.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS, CLASSIFIERS
 from fsrank.methods.selectors.ranking import Selector, best_features
 from fsrank.methods.selectors.registry import SELECTORS
+from fsrank.methods.training import Training
 from fsrank.model_selection.cross_validation import HeldOut, each_repeat
 from fsrank.model_selection.folds import Fold, prepare_fold
 from fsrank.model_selection.metrics import all_metrics, gmean
@@ -25,6 +27,7 @@ from fsrank.model_selection.splitters import (
     StratifiedFolds,
     seed_for,
 )
+from fsrank.preprocessing.scaling import Scaling
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,20 @@ class Methods:
         )
 
 
+@dataclass(frozen=True)
+class View:
+    """The features that a selector kept, or None for all, as its classifiers take them."""
+
+    best: Integers | None
+    scaling: Scaling | None
+
+    def of(self, values: Any) -> Any:
+        return values if self.best is None else values.take(self.best, axis=-1)
+
+    def __call__(self, X: Floats) -> Floats:
+        return self.of(X) if self.scaling is None else self.scaling(self.of(X))
+
+
 def score_pairs(
     problem: Problem,
     protocol: Protocol,
@@ -55,9 +72,15 @@ def score_pairs(
     """A repeat gives the same scores whichever other repeats and pairs run with it."""
     if not repeats:
         raise InputError("The number of repeats must be 1 or more.")
-    scorer = FoldScorer(
+    scorer = FoldScorer.of(
         problem, protocol, tuple(pairs or protocol.pairs), methods or Methods.of(protocol)
     )
+    problem = scorer.problem
+    if problem.coincidence:
+        raise InputError(
+            f"No pair can be ranked, since {problem.coincidence}. "
+            "If the batches are no such thing, use --batch none."
+        )
     splitter = StratifiedFolds(repeats, seed_for(problem, protocol.name, seed), protocol.folds)
     with each_repeat(problem, splitter.split(problem), scorer, threads, progress) as results:
         by_repeat = [scorer.summarise(held_out) for held_out in results]
@@ -72,6 +95,22 @@ class FoldScorer:
     pairs: tuple[Pair, ...]
     methods: Methods
 
+    @classmethod
+    def of(
+        cls, problem: Problem, protocol: Protocol, pairs: tuple[Pair, ...], methods: Methods
+    ) -> "FoldScorer":
+        """A protocol that takes the values as they are allows for nothing else either."""
+        if not protocol.by_kind:
+            problem = replace(problem.unadjusted(), groups=problem.stated_groups)
+        return cls(problem, protocol, pairs, methods)
+
+    def fold(self, split: Split) -> Fold:
+        by_kind = self.protocol.by_kind
+        kind = self.problem.kind if by_kind else Kind.LOG
+        return prepare_fold(
+            self.problem, split, kind, self.protocol.balanced, by_kind, adjust=by_kind
+        )
+
     @cached_property
     def sizes(self) -> Integers:
         return np.unique(np.minimum(self.protocol.sizes, self.problem.X.shape[1]))
@@ -82,10 +121,7 @@ class FoldScorer:
 
     def __call__(self, split: Split) -> tuple[Floats, Floats | None]:
         """Test samples by pairs by sizes: class scores if pooled, else classes and their Gmean."""
-        kind = self.problem.kind if self.protocol.by_kind else Kind.LOG
-        fold = prepare_fold(
-            self.problem, split, kind, self.protocol.balanced, self.protocol.by_kind
-        )
+        fold = self.fold(split)
         shape = (len(self.pairs), len(self.sizes), len(split.test), fold.n_classes)
         results = np.empty(shape if self.protocol.pooled else shape[:-1])
         for selector in dict.fromkeys(pair.selector for pair in self.pairs):
@@ -98,20 +134,25 @@ class FoldScorer:
         if not self.protocol.pooled:
             return {"gmean": np.mean(repeat.fits, axis=0)}
         scores = np.ascontiguousarray(np.moveaxis(repeat.predictions[0], 0, 2))
-        return all_metrics(self.problem.y, scores)
+        return all_metrics(self.problem.y, scores, self.problem.batch_codes)
 
-    def _class_scores(self, fold: Fold, selector: str) -> Iterator[tuple[int, Floats]]:
-        """The row and scores of each pair with this selector. Without selection, one size."""
-        training, X_test, sizes = fold.training, fold.X_test, self.sizes
+    def selected(self, fold: Fold, selector: str) -> tuple[Training, View, Integers]:
+        """What classifiers are fitted on, and at which sizes. Without selection, there is one."""
+        training, sizes, best = fold.training, self.sizes, None
         select = self.methods.selectors[selector]
         if select is None or len(fold.classes) == 1:
             sizes = np.array([training.X.shape[1]])
         else:
             best = best_features(select(training, sizes[-1]), sizes[-1], training)
-            training, X_test = training.columns(best), X_test.take(best, axis=1)
-            sizes = np.minimum(sizes, len(best))
+            training, sizes = training.columns(best), np.minimum(sizes, len(best))
         if self.protocol.standardised:
-            training, X_test = training.standardised(), training.standardiser()(X_test)
+            return training.standardised(), View(best, training.standardiser()), sizes
+        return training, View(best, None), sizes
+
+    def _class_scores(self, fold: Fold, selector: str) -> Iterator[tuple[int, Floats]]:
+        """The row and scores of each pair with this selector."""
+        training, view, sizes = self.selected(fold, selector)
+        X_test = view(fold.X_test)
         for row, pair in enumerate(self.pairs):
             if pair.selector == selector:
                 scores = self.methods.classifiers[pair.classifier](training, sizes).scores(X_test)

@@ -15,9 +15,24 @@ def pair_table(pairs: Sequence[Pair]) -> pl.DataFrame:
     return pl.DataFrame(pairs, schema=Pair._fields, orient="row")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """Each pair is scored at its best size, so a score ranks pairs and overstates accuracy."""
+    """Each pair is scored at its best size, so a score ranks pairs and overstates accuracy.
+
+    Attributes
+    ----------
+    scores : polars.DataFrame
+        A row for each pair, best first.
+    mean_curves : array
+        Pairs by numbers of features: the mean Gmean.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> fsrank.evaluate(planted(30, 50), protocol="paper", repeats=2).repeat_scores().shape
+    (2, 12)
+    """
 
     protocol: Protocol
     seed: int
@@ -26,6 +41,10 @@ class Evaluation:
     """Pairs by sizes: the number of features at each point of a curve."""
     curves: dict[str, Floats]
     """For each metric, with `gmean` first: repeats by pairs by sizes."""
+
+    def __repr__(self) -> str:
+        run = f"{len(self.pairs)} pairs, {self.protocol.name} protocol, {self.repeats} repeat(s)"
+        return f"Evaluation of {run}\n{self.scores.head(3)}"
 
     @property
     def repeats(self) -> int:

@@ -30,6 +30,9 @@ class Samples(Protocol):
     @property
     def groups(self) -> Integers: ...
 
+    @property
+    def batch_codes(self) -> Integers: ...
+
 
 class Splitter(Protocol):
     def split(self, samples: Samples) -> list[list[Split]]:
@@ -45,8 +48,16 @@ class StratifiedFolds:
     n_folds: int = 5
 
     def split(self, samples: Samples) -> list[list[Split]]:
-        strata, groups = samples.strata, samples.groups
-        return [splits(strata, groups, self.n_folds, (*self.seed, each)) for each in self.repeats]
+        return [
+            splits(
+                samples.strata,
+                samples.groups,
+                self.n_folds,
+                (*self.seed, each),
+                samples.batch_codes,
+            )
+            for each in self.repeats
+        ]
 
 
 @dataclass(frozen=True)
@@ -54,14 +65,35 @@ class LeaveBatchesOut:
     """Each batch in turn is tested, and its subjects leave the training samples with it."""
 
     batches: Texts
+    most_folds: int = MOST_BATCH_FOLDS
+    """With more batches than this, several are left out at once."""
 
     def split(self, samples: Samples) -> list[list[Split]]:
-        names, folds = np.array(sorted(set(self.batches) - {None}), object), []
-        for fold in range(min(len(names), MOST_BATCH_FOLDS)):
-            test = np.flatnonzero(np.isin(self.batches, names[fold::MOST_BATCH_FOLDS]))
+        names, folds = np.array(sorted(set(self.batches)), object), []
+        for fold in range(min(len(names), self.most_folds)):
+            test = np.flatnonzero(np.isin(self.batches, names[fold :: self.most_folds]))
             train = np.flatnonzero(~np.isin(samples.groups, samples.groups[test]))
-            folds.append(Split(train, test, ()))
-        return [folds] if folds and all(len(split.train) for split in folds) else []
+            folds.append(Split(train, test, (fold,)))
+        return [folds]
+
+    def suits(self, samples: Samples, least_share: float = 0) -> bool:
+        """Whether every fold can train on two subjects of each class, and this share of all."""
+        cells = np.column_stack([samples.strata, samples.groups])
+        for split in self.split(samples)[0]:
+            strata = np.unique(cells[split.train], axis=0)[:, 0]
+            sizes = np.bincount(strata, minlength=samples.strata.max() + 1)
+            if sizes.min() < 2 or len(split.train) < least_share * len(cells):
+                return False
+        return True
+
+
+def inner_splitter(problem: Problem, seed: Seed, repeats: int) -> Splitter:
+    """For a model's own choices: batches are left out, if what remains is enough to train on."""
+    if repeats and problem.cohorts is not None:
+        by_batch = LeaveBatchesOut(problem.cohorts, most_folds=5)
+        if by_batch.suits(problem, least_share=0.15):
+            return by_batch
+    return StratifiedFolds(range(repeats), seed)
 
 
 def seed_for(problem: Problem, purpose: str, seed: int) -> Seed:
@@ -71,7 +103,9 @@ def seed_for(problem: Problem, purpose: str, seed: int) -> Seed:
     return int(seed), int(problem.fingerprint[:8], 16), zlib.crc32(purpose.encode())
 
 
-def splits(y: Integers, groups: Integers, most_folds: int, seed: Seed) -> list[Split]:
+def splits(
+    y: Integers, groups: Integers, most_folds: int, seed: Seed, batches: Integers | int = 0
+) -> list[Split]:
     """One round of cross-validation. A class with few groups means fewer folds, down to two."""
     groups = np.unique(groups, return_inverse=True)[1]
     members = np.zeros((groups.max() + 1, y.max() + 1))
@@ -81,7 +115,10 @@ def splits(y: Integers, groups: Integers, most_folds: int, seed: Seed) -> list[S
         raise InputError("Cross-validation needs samples from two or more subjects.")
     n_folds = max(2, min(most_folds, np.count_nonzero(members, axis=0).min()))
     order = np.random.default_rng(seed).permutation(len(members))
-    order = order[np.argsort(-members.sum(axis=1)[order], kind="stable")]
+    batch = np.zeros(len(members), np.int64)
+    batch[groups] = batches
+    # Dealt batch by batch, each batch is spread over the folds too.
+    order = order[np.lexsort((batch[order], -members.sum(axis=1)[order]))]
     folds = np.empty(len(members), np.int64)
     shares = np.ascontiguousarray(members / members.sum(axis=0))
     _deal(shares, order, np.zeros((n_folds, members.shape[1])), np.zeros(n_folds), folds)

@@ -6,6 +6,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
+from fsrank.data.problem import Problem
 from fsrank.methods.classifiers.model import log_probabilities
 
 _SHARPNESSES = np.geomspace(0.01, 10, 31)
@@ -35,13 +36,13 @@ class Blend:
         return mixed / mixed.sum(axis=-1, keepdims=True)
 
 
-def fit_blend(y: Integers, scores: Floats, n_subjects: int) -> tuple[Blend, Integers]:
+def fit_blend(problem: Problem, scores: Floats) -> tuple[Blend, Integers]:
     """From repeats by samples by members by classes: the blend, and the members that it keeps."""
     n_repeats, _, n_members, n_classes = scores.shape
     if not n_repeats:
         ones, zeros = np.ones(n_members), np.zeros((n_members, n_classes))
         return Blend(zeros, ones, ones / n_members, np.ones(n_classes)), np.arange(n_members)
-    shares = 1 / (n_repeats * n_classes * np.bincount(y)[y])
+    y, shares = problem.y, problem.weights / n_repeats
     offsets = np.einsum("s,rsmc->mc", shares, scores)
     # As in Platt's method the targets are softened, or classes that separate would give certainty.
     doubt = 1 / (len(y) + 2)
@@ -51,7 +52,7 @@ def fit_blend(y: Integers, scores: Floats, n_subjects: int) -> tuple[Blend, Inte
         [-np.einsum("sc,rsmc->m", targets, log_probabilities(centred * s)) for s in _SHARPNESSES]
     )
     # Held-out losses are noisy, so weight shifts only as fast as the evidence grows.
-    weights = np.exp(-np.sqrt(n_subjects) * (losses.min(axis=0) - losses.min()))
+    weights = np.exp(-np.sqrt(problem.n_subjects) * (losses.min(axis=0) - losses.min()))
     kept = np.flatnonzero(weights >= _LEAST_WEIGHT * weights.sum())
     sharpnesses = _SHARPNESSES[losses.argmin(axis=0)]
     weights = weights[kept] / weights[kept].sum()

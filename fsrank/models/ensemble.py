@@ -16,12 +16,14 @@ from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.folds import prepare_fold
 from fsrank.model_selection.splitters import (
     Split,
-    StratifiedFolds,
+    inner_splitter,
     seed_for,
 )
 from fsrank.models.blending import Blend, fit_blend
+from fsrank.models.fitted import Fitted
 from fsrank.models.members import Member, Recipe, fit_members
 from fsrank.models.panel import on_panel
+from fsrank.models.representation import VALUES, WithinSample, choose_representation, represented
 from fsrank.preprocessing.pipeline import Preprocessor
 
 # No one of these is best everywhere, and they err on different samples.
@@ -35,6 +37,7 @@ _CORE = (
     Recipe("relieff", "logistic", 50),
     Recipe("kruskal", "logistic", 500, on_ranks=True),
 )
+_ACROSS_BATCHES = (Recipe("agreement", "logistic", 100), Recipe("agreement", "forest", 100))
 _ON_A_PANEL = (
     Recipe("none", "forest"),
     Recipe("none", "logistic"),
@@ -74,6 +77,15 @@ class Ensemble:
         prepared = self.preprocessor(X)
         return self.blend(np.stack([member.scores(prepared) for member in self.members], axis=-2))
 
+    @property
+    def representation(self) -> str:
+        first = self.preprocessor.steps[0]
+        return first.name if isinstance(first, WithinSample) else VALUES
+
+    def is_sound(self, n_features: int, n_classes: int) -> bool:
+        takes_them = self.preprocessor.n_features == n_features and self.preprocessor.is_sound()
+        return takes_them and all(member.is_sound(n_classes) for member in self.members)
+
     def description(self) -> pl.DataFrame:
         names = [str(member.recipe) for member in self.members]
         return pl.DataFrame({"model": names, "weight": self.blend.weights}).sort(
@@ -81,29 +93,23 @@ class Ensemble:
         )
 
 
-@dataclass(frozen=True)
-class Fitted:
-    ensemble: Ensemble
-    columns: Integers
-    """The features that the ensemble takes."""
-    held_out: Floats
-    """Repeats by samples by classes: the probe's probabilities. No repeats if there was none."""
-
-
 def fit_ensemble(
     problem: Problem, settings: EnsembleSettings, threads: int | None = None
 ) -> Fitted:
-    seed, n_samples = seed_for(problem, "ensemble", settings.seed), len(problem.y)
-    has_panel = (settings.max_features or np.inf) < problem.X.shape[1]
+    """With batches, it is calibrated and weighted on batches that are left out."""
+    seed, n_features = seed_for(problem, "ensemble", settings.seed), problem.X.shape[1]
+    size = min(settings.max_features or n_features, n_features)
     can_probe = problem.n_subjects >= _FEWEST_SUBJECTS
-    recipes = (
-        _ON_A_PANEL if has_panel else _CORE + (_recommended(problem, settings) if can_probe else ())
-    )
-    repeats = (1 if n_samples >= 50 else 2) if can_probe else 0
-    run = partial(_fit_and_score, problem, recipes, settings.max_features)
-    probe = cross_validate(problem, StratifiedFolds(range(repeats), seed), run, threads, refit=seed)
+    recipes: tuple[Recipe, ...] = _ON_A_PANEL
+    if size == n_features:
+        recipes = _CORE + _ACROSS_BATCHES * bool(problem.batch_codes.any())
+        recipes += _recommended(problem, settings) if can_probe else ()
+    splitter = inner_splitter(problem, seed, (1 if len(problem.y) >= 50 else 2) * can_probe)
+    name = choose_representation(problem, size, splitter if can_probe else None, threads)
+    run = partial(_fit_and_score, problem, represented(problem, name), recipes, size)
+    probe = cross_validate(problem, splitter, run, threads, refit=seed)
     (preprocessor, members, columns), scores = probe.refitted, probe.predictions
-    blend, kept = fit_blend(problem.y, scores, problem.n_subjects)
+    blend, kept = fit_blend(problem, scores)
     ensemble = Ensemble(preprocessor, tuple(members[index] for index in kept), blend)
     return Fitted(ensemble, columns, blend(scores[:, :, kept]))
 
@@ -120,11 +126,18 @@ def _recommended(problem: Problem, settings: EnsembleSettings) -> tuple[Recipe, 
 
 
 def _fit_and_score(
-    problem: Problem, recipes: tuple[Recipe, ...], max_features: int | None, split: Split
+    raw: Problem,
+    representation: tuple[Problem, WithinSample | None],
+    recipes: tuple[Recipe, ...],
+    size: int,
+    split: Split,
 ) -> tuple[Floats, tuple[Preprocessor, list[Member], Integers] | None]:
-    problem, columns = on_panel(problem, split, max_features)
+    problem, first_step = representation
+    problem, columns = on_panel(problem, split, size)
+    if first_step and size < raw.X.shape[1]:  # an assay ranks its features among themselves
+        problem, first_step = represented(raw.with_features(columns), first_step.name)
     fold = prepare_fold(problem, split, problem.kind)
     members = fit_members(fold.training, recipes)
     scores = np.stack([member.scores(fold.X_test) for member in members], axis=1)
-    kept = None if len(split.test) else (fold.preprocessor, members, columns)
+    kept = None if len(split.test) else (fold.preprocessor.after(first_step), members, columns)
     return fold.for_all_classes(scores), kept

@@ -8,6 +8,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
+from fsrank.methods.classifiers.forest import Forests
 from fsrank.methods.classifiers.model import Model
 from fsrank.methods.classifiers.registry import CLASSIFIERS
 from fsrank.methods.selectors.ranking import best_features
@@ -65,6 +66,16 @@ class Member:
             values = quantiles(values, self.knots)
         # In double precision, rounding does not depend on how many samples come together.
         return self.model.scores(self.scaling(values).astype(np.float64))[0]
+
+    def is_sound(self, n_classes: int) -> bool:
+        width, model = len(self.columns), self.model
+        if isinstance(model, Forests) and not (
+            len(model.class_weights) == n_classes
+            and all(forest.is_sound(width, n_classes) for forest in model.forests)
+        ):
+            return False
+        has_knots = not self.recipe.on_ranks or self.knots.shape[1:] == (width,)
+        return has_knots and self.scaling.fits(width)
 
 
 def fit_members(training: Training, recipes: Sequence[Recipe]) -> list[Member]:

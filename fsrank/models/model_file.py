@@ -1,61 +1,34 @@
-"""A model to keep, and its file: a NumPy archive of arrays and JSON, which holds no pickle."""
+"""The model file: a NumPy archive of arrays and JSON, which holds no pickle."""
 
 import io
 import zipfile
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 import fsrank
 from fsrank._runtime.archives import read_archive, write_archive
-from fsrank._runtime.stored import decode, encode, stored
-from fsrank.data.kinds import Kind
-from fsrank.data.problem import Problem
+from fsrank._runtime.stored import decode, encode
+from fsrank.data.outcomes import control_likeness
 from fsrank.errors import InputError
-from fsrank.methods.classifiers.forest import Forests
-from fsrank.models.ensemble import Ensemble, Fitted
-from fsrank.models.reference import Reference, fit_reference
+from fsrank.models.ensemble import Ensemble
+from fsrank.models.fitted import joint_probabilities
+from fsrank.models.saved import Predictor, SavedModel
+from fsrank.models.signature_score import LinearScore
 
 # A change to a stored form needs a new FORMAT, a migration, and a file in tests/models/released/.
 FORMAT = 2
 _MOST_BYTES = 2**31
 
 
-@stored(
-    "SavedModel",
-    features="features",
-    classes="classes",
-    kind="kind",
-    ensemble="ensemble",
-    reference="reference",
-    warning="warning",
-)
-@dataclass(frozen=True)
-class SavedModel:
-    features: tuple[str, ...]
-    classes: tuple[str, ...]
-    kind: Kind
-    ensemble: Ensemble
-    reference: Reference
-    warning: str = ""
-    """Shown with every prediction."""
-
-    def to_bytes(self) -> bytes:
-        arrays: dict[str, Any] = {}
-        header = {"format": FORMAT, "fsrank": fsrank.__version__, "model": encode(self, arrays)}
-        archive = io.BytesIO()
-        write_archive(archive, header, arrays, compress=True)
-        return archive.getvalue()
-
-
-def saved_model(problem: Problem, fitted: Fitted, warning: str = "") -> SavedModel:
-    measured = problem.with_features(fitted.columns)
-    subjects = set([] if problem.subjects is None else problem.subjects) - {None}
-    reference = fit_reference(measured.X, fitted.ensemble.preprocessor, subjects)
-    features, classes = tuple(measured.features), tuple(problem.classes)
-    return SavedModel(features, classes, problem.kind, fitted.ensemble, reference, warning)
+def model_bytes(model: SavedModel) -> bytes:
+    arrays: dict[str, Any] = {}
+    header = {"format": FORMAT, "fsrank": fsrank.__version__, "model": encode(model, arrays)}
+    archive = io.BytesIO()
+    write_archive(archive, header, arrays, compress=True)
+    return archive.getvalue()
 
 
 def load_model(path: Path) -> SavedModel:
@@ -70,7 +43,9 @@ def load_model(path: Path) -> SavedModel:
         if header["format"] == 1:
             _from_format_1(header["model"]["fields"])
         model = decode(header["model"], arrays)
-        _try_out(model)
+        _require(0 <= model.positive < len(model.classes))
+        for predictor in filter(None, (model.predictor(), model.signature)):
+            _try_out(predictor, len(model.classes))
     except InputError:
         raise
     except Exception as error:  # whatever a file of another kind, or a damaged one, sets off
@@ -82,29 +57,36 @@ def load_model(path: Path) -> SavedModel:
 
 
 def _from_format_1(model: dict[str, Any]) -> None:
-    """Its preprocessor had three fixed parts, and the kind of data stood in the first."""
-    preprocessor = model["ensemble"]["fields"]["preprocessor"]
+    """It held one ensemble, whose preprocessor had three fixed parts, and no positive class."""
+    ensemble, features, reference = (
+        model.pop(key) for key in ("ensemble", "features", "reference")
+    )
+    preprocessor = ensemble["fields"]["preprocessor"]
     old = preprocessor["fields"]
     transform = old["transform"]["fields"]
     model["kind"] = transform["kind"] = transform["kind"]["kind"]
     steps = [old["transform"], {"part": "Fill", "fields": {"values": old["fill"]}}, old["scaling"]]
-    preprocessor["fields"] = {"n_features": len(model["features"]), "steps": steps}
+    preprocessor["fields"] = {"n_features": len(features), "steps": steps}
+    reference["fields"]["preprocessor"] = preprocessor
+    fields = {"features": features, "omics": ensemble, "reference": reference}
+    model["ensemble"] = {"part": "Predictor", "fields": fields}
+    model["positive"] = int(np.argmin(control_likeness(model["classes"])))
 
 
-def _try_out(model: SavedModel) -> None:
+def _try_out(predictor: Predictor, n_classes: int) -> None:
     """Kernels check no bounds, so whatever they index by is checked before they run."""
-    preprocessor, n_classes = model.ensemble.preprocessor, len(model.classes)
-    _require(preprocessor.n_features == len(model.features) and preprocessor.is_sound())
-    for member in model.ensemble.members:
-        width = len(member.columns)
-        _require(member.scaling.fits(width))
-        _require(not member.recipe.on_ranks or member.knots.shape[1:] == (width,))
-        if isinstance(member.model, Forests):
-            _require(len(member.model.class_weights) == n_classes)
-            _require(all(forest.is_sound(width, n_classes) for forest in member.model.forests))
-    _require(
-        model.ensemble.probabilities(np.ones((1, len(model.features)))).shape == (1, n_classes)
+    width, omics, checks = (
+        len(predictor.features),
+        predictor.omics,
+        predictor.reference.preprocessor,
     )
+    _require(isinstance(omics, Ensemble | LinearScore) and omics.is_sound(width, n_classes))
+    _require(checks.n_features == width and checks.is_sound())
+    X, blank = np.ones((1, width)), pl.DataFrame({name: [None] for name in predictor.covariates})
+    _require(joint_probabilities(omics, predictor.clinical, X, blank).shape == (1, n_classes))
+    predictor.reference.was_trained_on(checks(X), None)
+    predictor.reference.off_scale(X, checks(X))
+    predictor.reference.mostly_missing(X)
 
 
 def _require(condition: bool) -> None:

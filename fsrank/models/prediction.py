@@ -1,123 +1,203 @@
 """Apply a saved model to new samples, and validate it where they have labels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from fsrank._runtime.arrays import Floats, Mask
-from fsrank.data.dataset import Dataset, names_frame
+from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank.data.batches import batch_codes
+from fsrank.data.dataset import Dataset
 from fsrank.data.grouping import sample_groups
-from fsrank.data.problem import check_values
 from fsrank.errors import InputError, listing
-from fsrank.model_selection.intervals import Estimate, estimate
-from fsrank.model_selection.metrics import auc
-from fsrank.models.model_file import SavedModel
+from fsrank.model_selection.assessment import VALIDATION, Assessment, Target, figure_table
+from fsrank.model_selection.scoring import Estimate, Scorer
+from fsrank.models.guards import checked_prediction, named
+from fsrank.models.reference import class_effects
+from fsrank.models.saved import Predictor, SavedModel
+
+_MARKERS_SHOWN = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Validation:
-    """On labelled samples that the model was not trained on."""
+    """How a model did on labelled samples that it was not trained on.
 
-    n_samples: int
-    n_subjects: int
-    estimate: Estimate
-    recalls: dict[str, float]
-    auc: float | None
+    Attributes
+    ----------
+    performance : polars.DataFrame
+        Balanced accuracy, AUC and the Brier score, each with a 95% interval.
+    markers : polars.DataFrame
+        For each marker, how much higher it is in the positive class, in standard deviations: in
+        the training samples and in these.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> data = planted(60, 50, shift=3)
+    >>> model = fsrank.Signature(random_state=0).fit(data.X[:30], data.y[:30])
+    >>> validation = fsrank.predict(model, data.X[30:], data.y[30:]).validation
+    >>> validation.n_samples, validation.auc > 0.9
+    (30, True)
+    """
+
+    assessment: Assessment
+    markers: pl.DataFrame
+
+    @property
+    def n_samples(self) -> int:
+        return len(self.assessment.samples)
+
+    @property
+    def n_subjects(self) -> int:
+        return len(np.unique(self.assessment.scorer.groups))
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.assessment.estimate
+
+    @property
+    def recalls(self) -> dict[str, float]:
+        names = [self.assessment.target.classes[c] for c in np.unique(self.assessment.scorer.y)]
+        return dict(zip(names, self.estimate.recalls, strict=True))
+
+    @property
+    def auc(self) -> float | None:
+        area = self.assessment.figures.get("auc")
+        return area and area.estimate
+
+    @property
+    def performance(self) -> pl.DataFrame:
+        return figure_table([(self.assessment, self.assessment.figures)])
+
+    def __repr__(self) -> str:
+        figures = [f"{name} {each}" for name, each in self.assessment.figures.items()]
+        return f"Validation on {self.n_samples} new samples: {', '.join(figures)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Prediction:
+    """What a model says of new samples.
+
+    Attributes
+    ----------
+    predictions : polars.DataFrame
+        A row for each sample: `predicted` is the most probable class, `at_cutoff` the call at the
+        model's saved cutoff, and there is a `p_` column for each class. `in_training` marks the
+        samples that the model has seen. One that is mostly missing, or on another scale, has nulls.
+    positive : str
+        The class that the cutoff detects.
+    drift : polars.DataFrame
+        The features whose mean has moved, and by how many training standard deviations.
+    validation : Validation or None
+        Where new samples have labels.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> data = planted(40, 50, shift=3)
+    >>> model = fsrank.Signature(random_state=0).fit(data.X[:30], data.y[:30])
+    >>> fsrank.predict(model, data.X[30:]).predictions.columns
+    ['sample', 'predicted', 'p_class_0', 'p_class_1', 'at_cutoff', 'in_training']
+    """
+
+    name: str
     predictions: pl.DataFrame
-    """A row a sample: `predicted`, a `p_` column a class, and `in_training`. A sample that is
-    mostly missing, or on another scale, gets no prediction."""
+    positive: str
     drift: pl.DataFrame
-    """The features whose mean has moved, and by how many training standard deviations."""
     validation: Validation | None
     notes: list[str]
 
+    def __repr__(self) -> str:
+        calls = self.predictions["predicted"].value_counts(sort=True).rows()
+        counts = listing(f"{name or 'no prediction'} ({count})" for name, count in calls)
+        lines = [f"Prediction for {self.name}: {counts}", f"positive class: {self.positive}"]
+        return "\n    ".join(lines + [repr(self.validation)] * bool(self.validation))
 
-def apply_model(model: SavedModel, data: Dataset) -> Prediction:
-    data = matched(model, data)
-    check_values(data)
-    usable, notes = _usable(model, data)
-    scaled = model.ensemble.preprocessor(data.X)
-    probabilities = model.ensemble.probabilities(data.X)
-    seen = model.reference.was_trained_on(scaled)
-    if data.subjects is not None:
-        seen |= model.reference.knows_subject(data.subjects)
-    calls: dict[str, Any] = {
-        "predicted": [model.classes[label] for label in probabilities.argmax(axis=1)]
-    }
-    calls |= {f"p_{name}": probabilities[:, label] for label, name in enumerate(model.classes)}
-    blanked = pl.DataFrame(calls).select(pl.when(pl.lit(usable)).then(pl.all()).name.keep())
-    predictions = (
-        pl.DataFrame({"sample": data.samples}).hstack(blanked).with_columns(in_training=seen)
-    )
 
-    drift = _drift(model, scaled[usable])
+def apply_model(
+    model: SavedModel,
+    data: Dataset,
+    signature: bool = False,
+    adapt: bool = False,
+    prevalence: float | None = None,
+) -> Prediction:
+    """The labels are not looked at until every prediction has been made."""
+    predictor, target = model.predictor(signature), model.target(prevalence)
+    checked = checked_prediction(model, predictor, data, adapt)
+    probabilities, usable = checked.probabilities, checked.usable
+    notes = [*filter(None, [model.warning]), *checked.notes]
+    is_called = probabilities[:, target.positive] > (predictor.cutoff or 1 / len(model.classes))
+    seen, has_known_id = predictor.reference.was_trained_on(checked.scaled, data.subjects)
+    predictions = _table(target, probabilities, is_called, usable)
+    predictions = pl.DataFrame({"sample": data.samples}).hstack(predictions)
+
+    drift = _drift(predictor, checked.scaled[usable])
     if drift.height:
         moved = listing(f"{feature} ({shift:+.1f})" for feature, shift in drift.rows())
         notes.append(f"{drift.height} feature(s) have drifted, in standard deviations: {moved}.")
     if seen.any():
         notes.append(
-            f"The model was trained on {_named(data, seen)}, or on their subjects. Their "
+            f"The model was trained on {named(data, seen)}, or on their subjects. Their "
             "predictions flatter it, and are left out of any validation."
         )
-    validation = None if data.y is None else _validate(model, data, probabilities, usable & ~seen)
-    return Prediction(predictions, drift, validation, [*filter(None, [model.warning]), *notes])
-
-
-def matched(model: SavedModel, data: Dataset) -> Dataset:
-    columns = {name: column for column, name in enumerate(data.features)}
-    if missing := [name for name in model.features if name not in columns]:
-        raise InputError(
-            f"{data.name} lacks {len(missing)} of the model's {len(model.features)} features: "
-            f"{listing(missing)}. Features are matched by name. For a model that needs fewer, "
-            "run `fsrank analyze --max-features N`."
+    if (namesakes := has_known_id & ~seen).any():
+        notes.append(
+            f"The subject ids of {named(data, namesakes)} occur in the training data too, but "
+            "their values do not show the same subjects, so they count as new. If they are the "
+            "same subjects, leave them out."
         )
-    X = np.ascontiguousarray(data.X[:, [columns[name] for name in model.features]])
-    return replace(data, X=X, var=names_frame("feature", list(model.features)))
-
-
-def _usable(model: SavedModel, data: Dataset) -> tuple[Mask, list[str]]:
-    preprocessor = model.ensemble.preprocessor
-    empty = model.reference.mostly_missing(data.X)
-    off = model.reference.off_scale(data.X, preprocessor) & ~empty
-    if off.sum() > (~empty).sum() / 2:
-        shifts = np.abs(model.reference.shifts(preprocessor(data.X[off])))
-        furthest = [model.features[i] for i in preprocessor.kept[np.argsort(-shifts)[:4]]]
-        raise InputError(
-            f"{data.name} is on a different scale from the model's training data, whose kind was "
-            f"{model.kind}. Furthest off: {listing(furthest)}. Process the new "
-            "samples as the training samples were: same units, normalisation and logarithm."
+    validation, y = None, _codes(model, data)
+    if (rows := usable & ~seen & (y >= 0)).any():
+        batches = batch_codes(data.batches, len(y))
+        scorer = Scorer(y, sample_groups(data)[0], batches, widening=1).subset(rows)
+        name = (
+            "signature"
+            if predictor is model.signature
+            else "combined"
+            if predictor.clinical
+            else "ensemble"
         )
-    if empty.all():
-        raise InputError(f"Most of the model's features have no values in {data.name}.")
-    reasons = ((empty, "most of the values are missing"), (off, "the values are on another scale"))
-    notes = [
-        f"No prediction for {_named(data, mask)}: {why}." for mask, why in reasons if mask.any()
-    ]
-    return ~(empty | off), notes
+        samples = np.array(data.samples, object)[rows].tolist()
+        results = probabilities[None, rows], is_called[None, rows]
+        validation = Validation(
+            Assessment(name, VALIDATION, target, scorer, samples, *results),
+            _markers(model, predictor, checked.scaled[rows], scorer),
+        )
+    predictions = predictions.with_columns(in_training=seen)
+    return Prediction(data.name, predictions, target.name, drift, validation, notes)
 
 
-def _drift(model: SavedModel, scaled: Floats) -> pl.DataFrame:
+def _table(target: Target, probabilities: Floats, is_called: Mask, usable: Mask) -> pl.DataFrame:
+    probabilities = target.in_population(probabilities)
+    columns: dict[str, Any] = {"predicted": np.array(target.classes)[probabilities.argmax(axis=1)]}
+    columns |= {
+        f"p_{name}": each for name, each in zip(target.classes, probabilities.T, strict=True)
+    }
+    columns["at_cutoff"] = target.calls(is_called)
+    return pl.DataFrame(columns).select(pl.when(pl.lit(usable)).then(pl.all()).name.keep())
+
+
+def _drift(predictor: Predictor, scaled: Floats) -> pl.DataFrame:
     """A shift counts from one standard deviation beyond what chance gives among so many."""
-    shifts = model.reference.shifts(scaled)
-    counts = 1 / len(scaled) + 1 / len(model.reference.signatures)
+    reference = predictor.reference
+    shifts = reference.shifts(scaled)
+    counts = 1 / len(scaled) + 1 / len(reference.projections)
     moved = np.flatnonzero(np.abs(shifts) > 1 + np.sqrt(2 * np.log(20 * len(shifts)) * counts))
     moved = moved[np.argsort(-np.abs(shifts[moved]))]
-    names = [model.features[column] for column in model.ensemble.preprocessor.kept[moved]]
+    names = [predictor.features[column] for column in reference.preprocessor.kept[moved]]
     return pl.DataFrame(
         {"feature": names, "shift": shifts[moved]}, {"feature": str, "shift": float}
     )
 
 
-def _validate(
-    model: SavedModel, data: Dataset, probabilities: Floats, fresh: Mask
-) -> Validation | None:
-    assert data.y is not None
+def _codes(model: SavedModel, data: Dataset) -> Integers:
+    """Each sample's place among the model's classes, or -1."""
+    if data.y is None:
+        return np.full(len(data.X), -1)
     chosen = data.options.classes
     labels = [name if not chosen or name in chosen else None for name in data.y]
     codes = {name.casefold(): code for code, name in enumerate(model.classes)}
@@ -130,25 +210,30 @@ def _validate(
             f"The model does not know the class {listing(unknown)}; it knows "
             f"{listing(model.classes, 50)}. Rename the labels, or pick classes with --classes."
         )
-    rows = np.flatnonzero(fresh & (y >= 0))
-    if not rows.size:
-        return None
-    y, probabilities, groups = (
-        y[rows],
-        probabilities[rows],
-        sample_groups(data)[0][rows],
-    )
-    result, present = estimate(y, groups, probabilities.argmax(axis=1)[None]), np.unique(y)
-    return Validation(
-        n_samples=len(rows),
-        n_subjects=len(np.unique(groups)),
-        estimate=replace(result, chance=1 / len(model.classes)),
-        recalls={
-            model.classes[c]: recall for c, recall in zip(present, result.recalls, strict=True)
-        },
-        auc=float(auc(y, np.log(probabilities + 1e-300))) if len(present) > 1 else None,
-    )
+    return y
 
 
-def _named(data: Dataset, mask: Mask) -> str:
-    return f"{mask.sum()} sample(s) ({listing(np.array(data.samples, object)[mask], 4)})"
+def _markers(
+    model: SavedModel, predictor: Predictor, scaled: Floats, scorer: Scorer
+) -> pl.DataFrame:
+    """The signature's markers, or else the model's most telling features."""
+    schema = {"feature": str, "training": float, "validation": float, "agrees": bool}
+    reference, present = predictor.reference, np.unique(scorer.y).tolist()
+    if (
+        not reference.class_effects.size
+        or len(present) < 2
+        or model.positive not in present
+        or model.warning
+    ):
+        return pl.DataFrame(schema=schema)
+    names = np.array(predictor.features, object)[reference.preprocessor.kept]
+    shown = np.argsort(-reference.importances[reference.preprocessor.kept])[:_MARKERS_SHOWN]
+    if (signature := model.signature) is not None:
+        table = signature.omics.table(*model.signature_names)
+        markers = table.filter(role="marker")["feature"].unique(maintain_order=True)
+        shown = np.concatenate([np.flatnonzero(names == name) for name in markers])
+    contrast = np.where(np.array(present) == model.positive, 1, -1 / (len(present) - 1))
+    before = contrast @ reference.class_effects[present][:, shown]
+    now = contrast @ class_effects(scaled[:, shown], scorer.y, scorer.batches)
+    columns = (names[shown].tolist(), before, now, before * now > 0)
+    return pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)

@@ -56,6 +56,9 @@ class Preprocessor:
     def scaling(self) -> "Scaling":
         return cast("Scaling", self.steps[-1])
 
+    def after(self, step: Step | None) -> "Preprocessor":
+        return self if step is None else replace(self, steps=(step, *self.steps))
+
     def is_sound(self) -> bool:
         columns: Integers = np.arange(self.n_features)
         for step in self.steps:

@@ -1,6 +1,5 @@
 """The folder that `fsrank analyze` writes: a report, tables, figures and the model."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from matplotlib.figure import Figure
 
 from fsrank._runtime.arrays import Floats
 from fsrank.analysis.study import Analysis
+from fsrank.models.model_file import model_bytes
 from fsrank.report import data_figures, files, key_features, model_figures, wording
 from fsrank.report.page import render
 from fsrank.report.style import styled
@@ -22,7 +22,6 @@ _TABLES = (
     "held_out_predictions",
     "sensitivity",
     "pair_scores",
-    "panels",
     "model_members",
 )
 _FIGURES = (
@@ -33,7 +32,6 @@ _FIGURES = (
     "confusion",
     "roc",
     "calibration",
-    "panels",
 )
 _NAMES = [
     REPORT,
@@ -60,7 +58,7 @@ def write_analysis(analysis: Analysis, folder: Path, force: bool) -> None:
         tables=frames,
         svg={Path(name).stem: image for name, image in contents.items() if name.endswith(".svg")},
     )
-    contents |= {REPORT: page.encode(), MODEL: analysis.model.to_bytes()}
+    contents |= {REPORT: page.encode(), MODEL: model_bytes(analysis.model)}
     files.write_files(folder, contents, _NAMES, force)
 
 
@@ -68,15 +66,19 @@ def tables(analysis: Analysis) -> dict[str, pl.DataFrame]:
     problem = analysis.problem
     counts = model_figures.confusion_counts(analysis)
     members = [problem.y == label for label in range(problem.n_classes)]
-    probabilities = analysis.nested.probabilities.mean(axis=0)
+    probabilities = analysis.assessments[analysis.main_model, "new_subjects"].probabilities.mean(
+        axis=0
+    )
     frames = (
-        _accuracy(analysis),
+        analysis.performance,
         pl.DataFrame(
             {
                 "class": problem.classes,
                 "samples": np.bincount(problem.y),
                 "subjects": [len(np.unique(problem.groups[each])) for each in members],
-                "nested_recall": analysis.nested.estimate.recalls,
+                "nested_recall": analysis.assessments[
+                    analysis.main_model, "new_subjects"
+                ].estimate.recalls,
             }
         ),
         pl.DataFrame({"class": problem.classes} | _by_class("called_", problem.classes, counts)),
@@ -84,18 +86,11 @@ def tables(analysis: Analysis) -> dict[str, pl.DataFrame]:
             {"sample": problem.samples, "class": [problem.classes[label] for label in problem.y]}
             | _by_class("p_", problem.classes, probabilities)
         ),
-        pl.DataFrame([asdict(analysis.operating_point)]),
+        analysis.at_cutoff,
         analysis.evaluation.scores,
-        analysis.panels,
-        analysis.model.ensemble.description(),
+        analysis.model.predictor().omics.description(),
     )
     return dict(zip(_TABLES, frames, strict=True)) | key_features.tables(analysis.key_features)
-
-
-def _accuracy(analysis: Analysis) -> pl.DataFrame:
-    estimates = {"new subjects": analysis.nested.estimate, "a new batch": analysis.across_batches}
-    rows = [{"tested_on": name} | asdict(each) for name, each in estimates.items() if each]
-    return pl.DataFrame(rows).drop("recalls")
 
 
 def _by_class(prefix: str, classes: list[str], values: Floats) -> dict[str, Any]:
@@ -117,7 +112,6 @@ def _figures(analysis: Analysis) -> dict[str, Figure]:
         model_figures.confusion_matrix(analysis),
         model_figures.roc(analysis),
         model_figures.calibration(analysis),
-        model_figures.panels(analysis),
     )
     named = {name: figure for name, figure in zip(_FIGURES, drawn, strict=True) if figure}
     return named | key_features.figures(analysis.key_features)

@@ -20,7 +20,7 @@ _PAIRS_DRAWN = 5
 
 def principal_components(problem: Problem) -> tuple[Floats, Floats]:
     """The first two coordinates of each sample, and their shares of the variance."""
-    training = prepare_all(problem, (0,)).training
+    training = prepare_all(problem, (0,), adjust=False).training
     X = training.X * np.nan_to_num(training.units, posinf=0)
     X = X[:, np.argsort(-X.var(axis=0))[:_PCA_FEATURES]]
     X -= X.mean(axis=0)

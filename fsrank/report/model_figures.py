@@ -3,7 +3,6 @@
 from itertools import cycle
 
 import numpy as np
-import polars as pl
 from matplotlib.figure import Figure
 
 from fsrank._runtime.arrays import Floats
@@ -18,7 +17,9 @@ _MOST_ANNOTATED = 12
 
 def confusion_counts(analysis: Analysis) -> Floats:
     """The mean over the repeats."""
-    predicted = analysis.nested.probabilities.argmax(axis=-1)
+    predicted = analysis.assessments[analysis.main_model, "new_subjects"].probabilities.argmax(
+        axis=-1
+    )
     return confusion(analysis.problem.y, predicted, analysis.problem.n_classes).mean(axis=0)
 
 
@@ -43,14 +44,19 @@ def confusion_matrix(analysis: Analysis) -> Figure:
 
 
 def roc(analysis: Analysis) -> Figure:
-    problem, point = analysis.problem, analysis.operating_point
+    problem, point = (
+        analysis.problem,
+        analysis.assessments[analysis.main_model, "new_subjects"].at_cutoff,
+    )
     shown = range(problem.n_classes)
     if not 2 < problem.n_classes <= len(PALETTE):
-        shown = range(positive := problem.classes.index(point.positive), positive + 1)
+        shown = range(positive := analysis.target.positive, positive + 1)
     figure, axes = new_figure(height=4.2)
     lines, labels = [], []
     for label, dashes in zip(shown, cycle(("-", "--", "-."))):
-        evidence = analysis.nested.probabilities[..., label]
+        evidence = analysis.assessments[analysis.main_model, "new_subjects"].probabilities[
+            ..., label
+        ]
         is_member = np.tile(problem.y == label, len(evidence))
         cutoffs = np.r_[np.inf, np.unique(evidence)[::-1]]
         rates = [
@@ -60,7 +66,7 @@ def roc(analysis: Analysis) -> Figure:
         area = auc(is_member.astype(int), np.outer(evidence.ravel(), [0, 1]))
         lines += axes.plot(*rates, linestyle=dashes)
         labels.append(f"{short(problem.classes[label])}: AUC {area:.2f}")
-    lines += axes.plot(1 - point.specificity, point.sensitivity, "o", color=VERMILION)
+    lines += axes.plot(1 - point["specificity"][0], point["sensitivity"][0], "o", color=VERMILION)
     axes.plot([0, 1], [0, 1], color=GREY, linestyle=":")
     axes.set(xlabel="1 \N{MINUS SIGN} specificity", ylabel="Sensitivity")
     axes.legend(lines, [*labels, "at the chosen specificity"], loc="lower right", fontsize=9)
@@ -69,7 +75,10 @@ def roc(analysis: Analysis) -> Figure:
 
 def calibration(analysis: Analysis) -> Figure:
     """Every class's probability for every sample, with each class weighted equally."""
-    y, probabilities = analysis.problem.y, analysis.nested.probabilities
+    y, probabilities = (
+        analysis.problem.y,
+        analysis.assessments[analysis.main_model, "new_subjects"].probabilities,
+    )
     is_true = np.broadcast_to(np.eye(probabilities.shape[-1])[y], probabilities.shape).ravel()
     weights = np.broadcast_to(1 / np.bincount(y)[y, None], probabilities.shape).ravel()
     bins = np.minimum(probabilities.ravel() * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
@@ -83,28 +92,4 @@ def calibration(analysis: Analysis) -> Figure:
     axes.plot(said, happened, color=BLUE)
     axes.scatter(said, happened, s=15 + 200 * totals[totals > 0] / totals.sum(), color=BLUE)
     axes.set(xlabel="Predicted probability of a class", ylabel="Share that were of that class")
-    return figure
-
-
-def panels(analysis: Analysis) -> Figure:
-    whole = analysis.nested.estimate
-    size = pl.col("n_features").cast(pl.String)
-    rows = analysis.panels.select(size, "nested", "low", "high").rows()
-    rows.append(
-        (
-            f"model ({len(analysis.model.features):,})",
-            whole.balanced_accuracy,
-            whole.low,
-            whole.high,
-        )
-    )
-    names, figures, low, high = (np.array(column) for column in zip(*rows, strict=True))
-    figure, axes = new_figure()
-    axes.errorbar(range(len(names)), figures, [figures - low, high - figures], fmt="o", capsize=4)
-    axes.axhline(whole.chance, color=GREY, linestyle=":", label="chance")
-    axes.set_xticks(range(len(names)), names)
-    axes.set(xlabel="Features measured", ylabel="Nested balanced accuracy", ylim=(0, 1.02))
-    axes.margins(x=0.12)
-    axes.grid(axis="y")
-    axes.legend(loc="lower right")
     return figure

@@ -7,7 +7,6 @@ import polars as pl
 from fsrank.analysis.study import Analysis
 from fsrank.data.kinds import Kind
 from fsrank.errors import listing
-from fsrank.model_selection.splitters import MOST_BATCH_FOLDS
 
 TRANSFORMS = {
     Kind.COUNTS: "converted to log counts per million, without rarely detected features",
@@ -34,12 +33,10 @@ def _signal(analysis: Analysis) -> str:
 
 
 def _accuracy(analysis: Analysis) -> str:
-    estimate = analysis.nested.estimate
+    estimate = analysis.assessments[analysis.main_model, "new_subjects"].estimate
     text = f"Balanced accuracy {estimate}, where guessing gives {estimate.chance:.0%}."
     if not analysis.signal:
         text = f"No better than guessing, as far as these data show. {text}"
-    if analysis.across_batches:
-        text += f" On a batch that the model has not seen: {analysis.across_batches}."
     return text
 
 
@@ -77,7 +74,10 @@ def _genes(analysis: Analysis) -> str:
 
 def methods(analysis: Analysis) -> str:
     problem, test = analysis.problem, analysis.key_features.test
-    repeats, pairs = len(analysis.nested.probabilities), len(analysis.evaluation.pairs)
+    repeats, pairs = (
+        len(analysis.assessments[analysis.main_model, "new_subjects"].probabilities),
+        len(analysis.evaluation.pairs),
+    )
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "scipy"))
     limit = analysis.settings.ensemble.max_features
     sentences = [
@@ -94,10 +94,8 @@ def methods(analysis: Analysis) -> str:
         f"Its balanced accuracy was estimated by {repeats} round(s) of stratified cross-validation "
         "with up to five folds, in which preprocessing, feature selection, weighting and "
         "calibration were redone on each training fold, and no subject was on both sides.",
-        "The 90% interval is a Wilson interval on the effective number of subjects, widened for "
+        "The 95% interval is a Wilson interval on the effective number of subjects, widened for "
         "training variability.",
-        analysis.across_batches
-        and f"Batches were also left out in turn, in at most {MOST_BATCH_FOLDS} folds.",
         f"Signal was tested by {test.permutations} permutations of the labels that respected "
         "subjects, with the cross-validated AUC of a nearest-centroid classifier as the statistic.",
         f"{pairs} pairs of feature selector and classifier were ranked by the geometric mean of "

@@ -11,7 +11,7 @@ from fsrank.methods.forest.growing import ForestSettings
 from fsrank.methods.forest.permutation import permutation_importance
 from fsrank.methods.training import Training
 from fsrank.model_selection.cross_validation import cross_validate
-from fsrank.model_selection.intervals import effective_subjects
+from fsrank.model_selection.intervals import effective_size
 from fsrank.model_selection.metrics import balanced_accuracy
 from fsrank.model_selection.splitters import (
     Split,
@@ -36,7 +36,10 @@ def wrap(training: Training, candidates: Integers, classifier: str, settings: Se
     """Keep the leading features that suffice, rank them anew, and repeat until none is dropped."""
     repeats = min(max(round(100 / len(training.y)), 1), 3)
     folds = StratifiedFolds(range(repeats), training.seed)
-    n_subjects, rng = effective_subjects(training.y, training.groups), training.rng("wrapper")
+    n_subjects, rng = (
+        effective_size(1 / training.class_sizes()[training.y], training.groups),
+        training.rng("wrapper"),
+    )
     order, first_curve, target = candidates, None, None
     while True:
         drawn = _RANDOM_ORDERS if settings.search == "random" and len(order) > 1 else 0

@@ -7,14 +7,20 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 import fsrank
-from fsrank.analysis.performance import across_batches, nested
+from fsrank.analysis.performance import nested, outer_splitters
+from fsrank.analysis.study import AnalysisSettings, learners_for
 from fsrank.api.analysis import ensemble_settings
 from fsrank.data.problem import prepare
 from fsrank.metamodels import recommendation
 from fsrank.model_selection.splitters import LeaveBatchesOut
 from fsrank.synthetic import planted
 
-SETTINGS = ensemble_settings(0, None, None)
+
+def nested_estimate(problem, max_features=None):
+    settings = AnalysisSettings(ensemble_settings(0, max_features, None))
+    model = "ensemble", learners_for(problem, settings.ensemble)["ensemble"]
+    (test,) = outer_splitters(problem, 0).items()
+    return nested(problem, model, test, settings.target(problem))[0].estimate
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -80,8 +86,7 @@ def test_the_nested_figure_is_at_chance_on_replicated_noise(max_features):
             "label", (subjects % 2).astype(str).astype(object)
         )
         problem = prepare(data.with_role("subject", subjects.astype(str).astype(object)))
-        result = nested(problem, replace(SETTINGS, max_features=max_features))
-        figures.append(result.estimate.balanced_accuracy)
+        figures.append(nested_estimate(problem, max_features).balanced_accuracy)
     assert np.mean(figures) < 0.62
 
 
@@ -97,21 +102,23 @@ def test_no_fold_learns_from_its_own_study(shared, monkeypatch):
         return prior(knowledge, others, described)
 
     monkeypatch.setattr(recommendation, "_prior", spy)
-    result = nested(prepare(shuffled), SETTINGS).estimate
+    result = nested_estimate(prepare(shuffled))
     assert result.low < 0.5 < result.high
     assert len(left_out) == 20
     assert all("dataset_glioma_rickman" in names for names in left_out)
 
 
-def test_a_batch_effect_shows_only_when_the_batch_is_left_out():
-    rng, batches = np.random.default_rng(0), np.repeat(np.arange(6), 10)
-    X = rng.normal(size=(6, 100))[batches] + rng.normal(size=(60, 100))
-    texts = [(values).astype(str).astype(object) for values in (batches % 2, batches)]
-    problem = prepare(
-        replace(planted(60, 100), X=X).with_role("label", texts[0]).with_role("batch", texts[1])
+def test_a_batch_that_goes_with_the_class_is_not_learned():
+    rng, y = np.random.default_rng(0), np.arange(400) % 2
+    batches = np.where(rng.random(400) < 0.85, y, 1 - y)
+    X = rng.normal(size=(400, 100)) + np.outer(batches, rng.normal(size=100))
+    blind, told = (
+        fsrank.AutoClassifier(random_state=0).fit(X[:100], y[:100], batches=given)
+        for given in (None, batches[:100])
     )
-    assert nested(problem, SETTINGS).estimate.balanced_accuracy > 0.95
-    assert across_batches(problem, SETTINGS).balanced_accuracy < 0.7
+    assert np.mean(blind.predict(X[100:]) == batches[100:]) > 0.9
+    chances = told.predict_proba(X[100:])[:, 1]
+    assert abs(chances[batches[100:] == 1].mean() - chances[batches[100:] == 0].mean()) < 0.15
 
 
 def test_a_subject_leaves_with_each_of_its_batches():

@@ -80,11 +80,50 @@ def test_validation_leaves_out_training_samples_even_renamed_and_rounded(tmp_pat
     assert result.drift.is_empty()
 
 
-def test_validation_leaves_out_subjects_of_the_training_data(saved, new, tmp_path):
-    model = fsrank.AutoClassifier().fit(rows(saved[2], slice(60)), subjects=np.arange(60))
-    model.save(tmp_path / "model.fsrank")
-    result = fsrank.predict(tmp_path / "model.fsrank", new, subjects=np.arange(50, 110))
-    assert result.validation.n_samples == 50
+@pytest.mark.parametrize("are_the_same", [True, False])
+def test_a_subject_id_counts_only_if_the_values_bear_it_out(are_the_same):
+    rng, y = np.random.default_rng(0), np.arange(40) % 2
+    own = rng.normal(size=(3, 40, 200)) + 1.5 * np.outer(y, np.arange(200) < 20)
+    visits = own[[0, 0 if are_the_same else 1]] + rng.normal(size=(2, 40, 200))
+    model = fsrank.AutoClassifier(random_state=0).fit(visits[0], y, subjects=np.arange(40))
+    ids = np.where(np.arange(40) < 20, np.arange(40), np.arange(100, 140))
+    result = fsrank.predict(model, visits[1], y, subjects=ids)
+    assert result.validation.n_samples == (20 if are_the_same else 40)
+    assert any("do not show the same subjects" in note for note in result.notes) != are_the_same
+
+
+def test_adapting_aligns_a_cohort_of_another_scale(tmp_path):
+    _, path, data = trained("log", tmp_path)
+    new = rows(data, slice(60, None))
+    new = replace(new, X=np.exp2(new.X * np.linspace(0.5, 2, 80) + np.linspace(3, -3, 80)))
+    result = fsrank.predict(path, new, adapt=True)
+    assert result.validation.estimate.balanced_accuracy > 0.9
+    assert "same mix of classes" in result.notes[0]
+
+
+def test_features_are_found_in_another_case_and_by_symbol(path, new):
+    expected = fsrank.predict(path, new).predictions
+    shouted = replace(new, var=names_frame("feature", [name.upper() for name in new.features]))
+    probes = pl.DataFrame({"feature": [f"{i}_at" for i in range(80)], "symbol": new.features})
+    for other in (shouted, replace(new, var=probes)):
+        assert fsrank.predict(path, other).predictions.equals(expected)
+
+
+def test_a_few_absent_taxa_are_zeros_but_a_panels_marker_is_not():
+    data = planted(80, 150, 2, 6, 3.0, "counts")
+    data.X[np.random.default_rng(0).random(data.X.shape) < 0.5] = 0
+    frame = pl.DataFrame(data.X, data.features)
+    wide, panel = (
+        kind(random_state=0).fit(frame[:50], data.y[:50])
+        for kind in (fsrank.AutoClassifier, fsrank.Signature)
+    )
+    absent = data.features[:5]
+    result = fsrank.predict(wide, frame[50:].drop(absent))
+    zeros = frame[50:].with_columns(pl.col(absent) * 0)
+    assert result.predictions.equals(fsrank.predict(wide, zeros).predictions)
+    assert "5 absent feature(s) as zero" in result.notes[0]
+    with pytest.raises(fsrank.InputError, match="lacks 1 of"):
+        panel.predict(frame[50:].drop(panel.features_[0]))
 
 
 def test_unknown_classes_and_missing_features_are_refused_by_name(path, new):

@@ -1,13 +1,10 @@
 import shutil
 from xml.etree import ElementTree
 
-import numpy as np
 import polars as pl
 import pytest
 
 import fsrank
-from fsrank.analysis.operating import positive_class
-from fsrank.data.problem import prepare
 from fsrank.synthetic import planted
 
 AWKWARD = ["<script>alert(1)</script>", "$x_1$", "=1+1"]
@@ -93,11 +90,3 @@ def test_without_signal_no_gene_is_named(tmp_path):
     with pytest.warns(fsrank.DataWarning, match="no signal|trained on") as caught:
         fsrank.predict(tmp_path / "model.fsrank", planted(30, 12, 2, 0))
     assert "no signal" in str(caught[0].message)
-
-
-def test_the_default_positive_class_is_not_the_control():
-    y = np.array(["tumour"] * 40 + ["Non-tumour"] * 20, object)
-    problem = prepare(planted().with_role("label", y))
-    assert problem.classes[positive_class(problem, None)] == "tumour"
-    with pytest.raises(fsrank.InputError, match="no class"):
-        positive_class(problem, "cancer")

@@ -1,22 +1,36 @@
+import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fsrank.cli.parameters import File, Force, Home, Json, Seed, Threads, with_input_options
+from fsrank.cli.parameters import (
+    Force,
+    Home,
+    Json,
+    Prevalence,
+    Seed,
+    Threads,
+    with_input_options,
+)
 from fsrank.cli.printing import print_json, progress_bar, say
 from fsrank.data.options import InputOptions
 
 
 @with_input_options
 def analyze(
-    file: File,
+    files: Annotated[list[Path], typer.Argument(help="A matrix, or one for each cohort.")],
     options: InputOptions,
     out: Annotated[Path, typer.Option(help="The folder for the report, tables and model.")],
-    positive: Annotated[str | None, typer.Option(help="The class to give sensitivity for.")] = None,
-    specificity: Annotated[float, typer.Option(help="The specificity to give it at.")] = 0.9,
+    validate: Annotated[
+        Path | None, typer.Option(help="Another cohort, to test the finished models on.")
+    ] = None,
+    positive: Annotated[str | None, typer.Option(help="The class to detect.")] = None,
+    specificity: Annotated[float, typer.Option(help="What cutoffs are set for.")] = 0.9,
+    prevalence: Prevalence = None,
     max_features: Annotated[
-        int | None, typer.Option(min=1, help="The most features that the model may need.")
+        int | None, typer.Option(min=1, help="The most features that a model may need.")
     ] = None,
     force: Force = False,
     home: Home = None,
@@ -24,16 +38,19 @@ def analyze(
     threads: Threads = None,
     json: Json = False,
 ) -> None:
-    """The whole answer for one file: a report, tables, figures, and a model to keep."""
+    """The whole answer for one study: a report, tables, figures, and a model to keep."""
     import fsrank
-    from fsrank.cli.loading import load, noting
+    from fsrank.cli.loading import load_cohort, noting
     from fsrank.report import analysis as report
     from fsrank.report.wording import answers
     from fsrank.repository.store.layout import Layout
 
     with noting() as notes:
         analysis = fsrank.analyze(
-            load(file, options),
+            [load_cohort(file, options, len(files) > 1) for file in files],
+            validation=validate and load_cohort(validate, options, True),
+            prevalence=prevalence,
+            command=shlex.join(["fsrank", *sys.argv[1:]]),
             out=out,
             force=force,
             positive=positive,
@@ -46,8 +63,18 @@ def analyze(
         )
     if json:
         tables = report.tables(analysis)
-        del tables["held_out_predictions"]
-        verdict = {"signal": analysis.signal, "p_value": analysis.key_features.p_value}
+        tables = {
+            name: table
+            for name, table in tables.items()
+            if name not in ("held_out_predictions", "features")
+        }
+        verdict = {
+            "verdict": analysis.verdict,
+            "signal": analysis.signal,
+            "p_value": analysis.test.p_value,
+            "positive": analysis.positive,
+            "formula": analysis.formula,
+        }
         paths = {"report": out / report.REPORT, "model": out / report.MODEL}
         about = {"dataset": analysis.problem.name, "answers": answers(analysis), "notes": notes}
         print_json(about | verdict | paths | tables)

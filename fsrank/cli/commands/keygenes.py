@@ -53,7 +53,16 @@ def keygenes(
         files.write_files(out, contents, names, force)
         remark(f"Wrote tables and figures to {out}")
     if json:
-        shown = ("headline", "signal", "p_value", "kind", "stability", "features", "by_class")
+        shown = (
+            "headline",
+            "verdict",
+            "signal",
+            "p_value",
+            "kind",
+            "stability",
+            "features",
+            "by_class",
+        )
         fields = {name: getattr(result, name) for name in (*shown, "accuracy", "recalls", "curves")}
         print_json(fields | {"dataset": data.name, "notes": [*notes, *result.notes]})
     else:
@@ -65,9 +74,12 @@ def _print(result: "KeyFeatures") -> None:
 
     say(result.headline, style="bold")
     say(f"Kind of data: {result.kind} (--kind overrides it)\n")
+    if result.test.is_confounded:
+        say("No feature is named and no accuracy is given, since either might mislead.")
+        return
     interval = pl.format("{} to {}", pl.col("nested_low").round(2), pl.col("nested_high").round(2))
     accuracy = result.accuracy.select(
-        "classifier", "nested", interval.alias("90% interval"), "chance", "apparent", "all_features"
+        "classifier", "nested", interval.alias("95% interval"), "chance", "apparent", "all_features"
     )
     print_table(accuracy, "Balanced accuracy")
     say(
@@ -84,7 +96,7 @@ def _print(result: "KeyFeatures") -> None:
     if result.signal:
         _print_features(result)
     else:
-        say("\nNo gene is shown as key: on these data, any list would be chance.")
+        say("\nNo feature is shown as key: on these data, any list could be chance.")
     for note in result.notes:
         say(note)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fsrank.cli.parameters import File, Json, with_input_options
+from fsrank.cli.parameters import File, Json, Prevalence, with_input_options
 from fsrank.cli.printing import print_json, print_notes, print_table, remark, say
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
@@ -18,6 +18,16 @@ def predict(
     model: Annotated[Path, typer.Argument(help="A model.fsrank, from `fsrank analyze`.")],
     file: File,
     options: InputOptions,
+    signature: Annotated[
+        bool, typer.Option("--signature", help="Apply the signature, not the ensemble.")
+    ] = False,
+    adapt: Annotated[
+        bool,
+        typer.Option(
+            "--adapt", help="Align a whole cohort to the training data, without its labels."
+        ),
+    ] = False,
+    prevalence: Prevalence = None,
     out: Annotated[Path | None, typer.Option(help="A CSV file for the predictions.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace that file.")] = False,
     json: Json = False,
@@ -31,24 +41,34 @@ def predict(
     if out and out.exists() and not force:
         raise InputError(f"{out} exists. Choose another --out, or add --force to replace it.")
     saved = load_model(model)
-    data = load(file, options, saved.features)
+    data = load(file, options, saved.predictor(signature).features)
     print_notes(data.notes)
     with noting():
-        result = fsrank.predict(saved, data)
+        result = fsrank.predict(
+            saved, data, signature=signature, adapt=adapt, prevalence=prevalence
+        )
     notes = [*data.notes, *result.notes]
     if out:
         spreadsheet_safe(result.predictions).write_csv(out)
         remark(f"Wrote {out}")
     if json:
-        validation = result.validation and asdict(result.validation)
+        validation = result.validation and _as_json(result.validation)
         print_json(vars(result) | {"validation": validation, "notes": notes})
         return
     if not out:
         print_table(result.predictions)
+    common = f"a prevalence of {prevalence:g}" if prevalence else "equally common classes"
+    say(f"\nThe positive class is {result.positive}. Probabilities are for {common}.")
     if result.validation:
         _print(result.validation)
     elif data.y is not None:
         say("\nNo validation: no labelled sample is new to the model.")
+
+
+def _as_json(validation: "Validation") -> dict[str, object]:
+    shown = ("n_samples", "n_subjects", "recalls", "auc", "performance", "markers")
+    figures = {name: getattr(validation, name) for name in shown}
+    return figures | {"estimate": asdict(validation.estimate)}
 
 
 def _print(validation: "Validation") -> None:
@@ -59,5 +79,8 @@ def _print(validation: "Validation") -> None:
     )
     say(f"Balanced accuracy {estimate}, where guessing gives {estimate.chance:.0%}.")
     say("Recall: " + ", ".join(f"{name} {each:.0%}" for name, each in validation.recalls.items()))
-    if validation.auc is not None:
-        say(f"AUC: {validation.auc:.2f}")
+    figures = validation.assessment.figures
+    if "auc" in figures:
+        say(f"AUC: {figures['auc']}")
+        for name, share in validation.assessment.at_cutoff.items():
+            say(f"At the saved cutoff, {name}: {share:.0%}")

@@ -10,7 +10,7 @@ from fsrank.data.options import InputOptions
 from fsrank.errors import listing
 
 if TYPE_CHECKING:
-    from fsrank.metamodels.recommendation import Recommendation
+    from fsrank.api.recommendation import Recommendation
 
 
 @parameters.with_input_options

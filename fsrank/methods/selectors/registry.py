@@ -17,6 +17,7 @@ _NAMES = (
     "elastic_net",
     "svm_rfe",
     "boruta",
+    "agreement",
 )
 
 SELECTORS: dict[str, Selector | None] = {

@@ -63,14 +63,16 @@ def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> N
 
 
 def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") -> None:
+    from fsrank.model_selection.intervals import LEVEL
+
     def write(session: Session) -> None:
         session.run(
             "add_key_features",
             dataset_id=work.dataset_id,
-            verdict="signal" if found.signal else "no signal",
-            reason=None,
+            verdict=found.verdict,
+            reason=found.test.reason or None,
             p_value=None if math.isnan(found.p_value) else found.p_value,
-            level=0.9,
+            level=LEVEL,
             method_version=VERSIONS["key features"],
             settings=json.dumps(search_form(found.settings)),
             new_features=found.features.fill_nan(None),

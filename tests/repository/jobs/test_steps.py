@@ -1,8 +1,9 @@
 import json
 
 import numpy as np
+import polars as pl
 import pytest
-from repositories import column, here, ingest, quick_request, rows, run, score, write_dataset
+from repositories import column, here, ingest, quick_request, rows, run, score, write, write_dataset
 
 import fsrank
 from fsrank.data.problem import prepare
@@ -10,6 +11,7 @@ from fsrank.metamodels import retraining
 from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import PAPER
 from fsrank.repository.jobs import backlog, inbox, steps
+from fsrank.repository.jobs.status import repository_status
 from fsrank.repository.store import snapshot
 
 
@@ -98,6 +100,19 @@ def test_a_dataset_without_signal_has_accuracies_and_no_key_features(tmp_path):
     assert column(tmp_path, "SELECT signal FROM key_feature_accuracy") == [False] * 3
     assert rows(tmp_path, "FROM verdicts SELECT verdict, reason") == [("no signal", None)]
     assert rows(tmp_path, "FROM key_features") == backlog.to_search(request) == []
+
+
+def test_classes_that_coincide_with_batches_are_stored_as_cannot_tell(tmp_path):
+    request = quick_request(tmp_path)
+    write_dataset(file := request.source / "a.csv")
+    write(file, pl.read_csv(file).with_columns(batch=pl.format("run {}", "label")).write_csv())
+    ingest(request)
+    run(steps.find_key_features, request, backlog.to_search(request))
+    stored = "SELECT DISTINCT verdict, signal, p_value, nested, level FROM key_feature_accuracy"
+    assert rows(tmp_path, stored) == [("cannot tell", False, None, None, 0.95)]
+    [(name, reason)] = repository_status(request.repository)["cannot_tell"].rows()
+    assert name == "a"
+    assert "batch" in reason
 
 
 def test_a_dataset_removed_while_it_is_scored_leaves_nothing(tmp_path, problem):

@@ -1,0 +1,67 @@
+"""A model as fitting leaves it, whichever kind it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+import polars as pl
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.problem import Problem
+from fsrank.models.clinical import Clinical, fit_clinical
+
+
+class Omics(Protocol):
+    def probabilities(self, X: Floats) -> Floats:
+        """From the raw values of its own features, for equally common classes."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    omics: Omics | None
+    columns: Integers
+    """The problem's features that `omics` takes."""
+    held_out: Floats
+    """Repeats by samples by classes, from inner folds. There are no repeats if there were none."""
+    clinical: Clinical | None = None
+
+    def probabilities(self, X: Floats, covariates: pl.DataFrame | None) -> Floats:
+        """`X` has just the model's `columns`."""
+        return joint_probabilities(self.omics, self.clinical, X, covariates)
+
+    def cutoff(self, problem: Problem, positive: int, specificity: float) -> float:
+        """The probability that this share of the other classes' held-out samples stay within."""
+        if not len(self.held_out):
+            return 1 / problem.n_classes
+        others = self.held_out[:, problem.y != positive, positive]
+        return float(np.quantile(others, specificity, method="weibull"))
+
+
+Learner = Callable[[Problem], Fitted]
+
+
+def joint_probabilities(
+    omics: Omics | None, clinical: Clinical | None, X: Floats, covariates: pl.DataFrame | None
+) -> Floats:
+    evidence = None if omics is None else omics.probabilities(X)
+    if clinical is None or covariates is None:
+        assert evidence is not None
+        return evidence
+    return clinical.probabilities(covariates, evidence)
+
+
+def with_covariates(problem: Problem, fitted: Fitted) -> Fitted:
+    """The omics model joined with the problem's covariates, if it has any."""
+    if problem.covariates is None:
+        return fitted
+    clinical = fit_clinical(problem, fitted.held_out)
+    held_out = clinical.probabilities(problem.covariates, fitted.held_out)
+    return replace(fitted, clinical=clinical, held_out=held_out)
+
+
+def covariates_alone(problem: Problem) -> Fitted:
+    """So few terms hardly overfit, and the cutoff is set on the training samples themselves."""
+    clinical = fit_clinical(problem)
+    assert problem.covariates is not None
+    return Fitted(None, np.arange(0), clinical.probabilities(problem.covariates)[None], clinical)
