@@ -9,7 +9,7 @@ from fsrank.data.kinds import MANY_FEATURES, Kind
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.model_selection.cross_validation import cross_validate
-from fsrank.model_selection.splitters import LeaveBatchesOut, Splitter, StratifiedFolds, seed_for
+from fsrank.model_selection.splitters import inner_splitter, seed_for
 from fsrank.models.signature_classes import Calibration, ClassTask
 from fsrank.models.signature_paths import Form, Path, Plan, fit_fold, raw_values
 from fsrank.models.signature_score import LinearScore
@@ -36,11 +36,9 @@ def fit_signature(
 
     Those are repeats by samples by classes. There are no repeats with too few subjects to split.
     """
-    stream, by_batch = seed_for(problem, "signature", seed), _batch_splitter(problem)
-    plan = _plan(problem, max_features, must_travel=by_batch is not None)
+    plan, stream = _plan(problem, max_features), seed_for(problem, "signature", seed)
     repeats = 1 if len(problem.X) >= _SAMPLES_FOR_ONE_REPEAT else 2
-    can_split = problem.n_subjects >= _FEWEST_SUBJECTS
-    splitter = by_batch or StratifiedFolds(range(repeats if can_split else 0), stream)
+    splitter = inner_splitter(problem, stream, repeats * (problem.n_subjects >= _FEWEST_SUBJECTS))
     held_out = cross_validate(problem, splitter, partial(fit_fold, plan), threads, refit=stream)
     scores = held_out.predictions
     form, size, calibration = _best(plan, scores)
@@ -48,17 +46,9 @@ def fit_signature(
     return model, columns, calibration.probabilities(scores[:, :, form, size])
 
 
-def _batch_splitter(problem: Problem) -> Splitter | None:
-    if problem.batches is None or None in problem.batches:
-        return None
-    splitter = LeaveBatchesOut(problem.batches)
-    folds = [split for repeat in splitter.split(problem) for split in repeat]
-    has_all = [len(np.unique(problem.y[split.train])) == problem.n_classes for split in folds]
-    return splitter if folds and all(has_all) else None
-
-
-def _plan(problem: Problem, max_features: int | None, must_travel: bool) -> Plan:
-    n_samples, n_features = problem.X.shape
+def _plan(problem: Problem, max_features: int | None) -> Plan:
+    n_features = problem.X.shape[1]
+    must_travel = problem.cohorts is not None or problem.across_scales
     most = n_features if max_features is None else max_features
     if not (isinstance(most, int | np.integer) and most >= 1):
         raise InputError(f"max_features must be a whole number from 1 up, not {most!r}.")
@@ -68,17 +58,18 @@ def _plan(problem: Problem, max_features: int | None, must_travel: bool) -> Plan
     depths = log_depths(problem.X, problem.kind) if has_depth else None
     forms = _forms(problem, depths, must_travel) if most > 1 else (Form.VALUES,)
     sizes = np.unique(np.minimum(_SIZES, min(most, max(_MOST_MARKERS, 3 * problem.n_classes))))
-    task = ClassTask(problem.y, np.ones(n_samples), problem.n_classes).rows(np.arange(n_samples))
+    task = ClassTask(problem.y, problem.weights, problem.n_classes)
     return Plan(problem, task, forms, sizes, most, must_travel, depths, totals(problem.X))
 
 
 def _forms(problem: Problem, depths: Floats | None, must_travel: bool) -> tuple[Form, ...]:
     """Those that the data allows, the most portable first."""
-    needs_ratios = depths is not None and (
+    has_depth = depths is not None and (
         problem.kind is Kind.COUNTS
         or depths.std() > _NEGLIGIBLE_DEPTH
         or follows_strata(depths, problem.strata)
     )
+    needs_ratios = has_depth or problem.across_scales
     may_travel = must_travel and problem.normalise
     has_shares = problem.kind is Kind.COMPOSITIONS
     is_profile = problem.kind is Kind.LOG and problem.X.shape[1] >= MANY_FEATURES

@@ -46,9 +46,10 @@ class ClassTask:
     def guessing_loss(self) -> float:
         return float(np.log(self.n_classes))
 
-    def rows(self, chosen: Integers) -> "ClassTask":
-        y, weights = self.y[chosen], self.weights[chosen]
-        weights = ratio(weights, np.bincount(y, weights).astype(float)[y])
+    def training(self, rows: Integers) -> "ClassTask":
+        """For adjusted values, in which every class already has the same mix of batches."""
+        y = self.y[rows]
+        weights = 1 / np.bincount(y)[y]
         return ClassTask(y, weights / weights.sum(), self.n_classes)
 
     def targets(self) -> Floats:

@@ -14,6 +14,7 @@ from fsrank.model_selection.splitters import Split
 from fsrank.models.signature_classes import ClassTask
 from fsrank.models.signature_selection import Targets, forward_selection, normalisers, screened
 from fsrank.models.signature_terms import Terms, fit_terms
+from fsrank.preprocessing.adjusting import adjusted
 
 _POOL = 300
 _MOST_NORMALISERS = 3
@@ -62,7 +63,7 @@ def fit_fold(plan: Plan, split: Split) -> tuple[Floats, list[Path]]:
     """The test samples' scores, by forms by sizes by classes, and a path for each form."""
     # The terms score the test samples, so preprocessing them all would be wasted.
     fold = prepare_fold(plan.problem, split._replace(test=split.train[:1]), plan.problem.kind)
-    fitter = _Fitter(plan, split.train, fold, plan.task.rows(split.train))
+    fitter = _Fitter(plan, split.train, fold, plan.task.training(split.train))
     pool = fold.preprocessor.kept[screened(fold.training.X, fitter.targets, _POOL)]
     none = pool[:0]
     references = none if plan.forms == (Form.VALUES,) else fitter.normalisers()
@@ -121,6 +122,7 @@ class _Fitter:
     def path(self, form: Form, pool: Integers, references: Integers) -> Path:
         columns = np.r_[np.setdiff1d(pool, references), references]
         terms, values = self._unlimited_terms(columns, len(references))
+        values = adjusted(values, self.fold.confounders)
         if form is not Form.SCALE_FREE:
             terms = terms.limited(*self.task.limits(values))
             values = terms.clipped(values)

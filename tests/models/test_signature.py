@@ -187,6 +187,35 @@ def test_a_signature_from_batches_holds_in_a_shifted_one():
     assert expit(log_odds) == pytest.approx(given[:, 1], abs=1e-9)
 
 
+def test_a_batch_that_goes_with_the_class_is_not_learned():
+    X, y = study(500, effect=0)
+    rng = np.random.default_rng(1)
+    batches = np.where(rng.random(500) < 0.8, y, 1 - y)
+    X += batches[:, None] * rng.normal(0, 1, 300)
+    model, columns, _ = fit_signature(problem_of(X[:100], y[:100], Kind.LOG, batches[:100]))
+    gap = np.diff(
+        [model.probabilities(X[100:][y[100:] == k][:, columns])[:, 1].mean() for k in (0, 1)]
+    )
+    assert abs(gap) < 0.05
+
+
+def test_markers_are_those_that_add_to_a_covariate():
+    X, y = study(200, effect=1)
+    age = np.random.default_rng(1).normal(1.5 * y, 1)
+    X[:, 100:130] += age[:, None]
+    plain = problem_of(X, y, Kind.LOG)
+    obs, roles = plain.obs.with_columns(age=age), replace(plain.roles, covariates=("age",))
+    assert 100 <= fit_signature(plain, 4)[1][0] < 130
+    assert set(fit_signature(replace(plain, obs=obs, roles=roles), 4)[1][:3]) <= set(range(6))
+
+
+def test_a_signature_for_another_scale_uses_ratios_unasked():
+    X, y = study(280, effect=2.5)
+    problem = replace(problem_of(X[:80], y[:80], Kind.LOG), across_scales=True)
+    model, columns, _ = fit_signature(problem)
+    assert np.mean(model.probabilities(X[80:, columns] - 5).argmax(axis=1) == y[80:]) > 0.9
+
+
 @pytest.mark.parametrize("kind", list(Kind))
 @pytest.mark.parametrize(
     ("X", "y"),
