@@ -146,7 +146,7 @@ def cohorts(arguments: Any) -> None:
             scores = model.scores(X[new][:, columns])
             accuracy = balanced_accuracy(y[new], scores.argmax(axis=1))
             rows.append((study, cohort, len(columns), float(accuracy), float(auc(y[new], scores))))
-        names = ["study", "left out", "features", "balanced accuracy", "auc"]
+        names = ["study", "left_out", "features", "balanced accuracy", "auc"]
         table = pl.DataFrame(rows, names, orient="row")
         print(pl.concat([table, table.mean()], how="vertical_relaxed"))
 

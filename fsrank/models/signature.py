@@ -24,9 +24,10 @@ _SAMPLES_FOR_ONE_REPEAT = 80
 _NEGLIGIBLE_DEPTH = 0.25  # a standard deviation, in doublings
 _MARKER_COST = 0.002  # in units of held-out loss
 _SMALL_LOSS = 0.15
-# A new batch may be shifted or stretched though the training batches are not. So a form that
-# would not outlast that is charged a share of what the best signature gains over guessing.
-_FORM_COSTS = {Form.SCALE_FREE: 0, Form.RATIOS: 0.04, Form.VALUES: 0.25}
+_MOST_LUCK = 0.3
+# A new batch may be shifted though the training batches are not. So plain values are charged this
+# share of what the best signature gains over guessing.
+_VALUES_COST = 0.25
 
 
 def fit_signature(
@@ -63,7 +64,7 @@ def _plan(problem: Problem, max_features: int | None) -> Plan:
 
 
 def _forms(problem: Problem, depths: Floats | None, must_travel: bool) -> tuple[Form, ...]:
-    """Those that the data allows, the most portable first."""
+    """Those that the data allows. The first serves where there is nothing to test on."""
     has_depth = depths is not None and (
         problem.kind is Kind.COUNTS
         or depths.std() > _NEGLIGIBLE_DEPTH
@@ -73,6 +74,8 @@ def _forms(problem: Problem, depths: Floats | None, must_travel: bool) -> tuple[
     may_travel = must_travel and problem.normalise
     has_shares = problem.kind is Kind.COMPOSITIONS
     is_profile = problem.kind is Kind.LOG and problem.X.shape[1] >= MANY_FEATURES
+    if is_profile and problem.across_scales and problem.cohorts is None:
+        return (Form.SCALE_FREE,)  # no fold of one cohort would show the need for it
     allowed = {
         Form.SCALE_FREE: may_travel and is_profile,
         Form.RATIOS: needs_ratios or (may_travel and not has_shares),
@@ -92,18 +95,22 @@ def _best(plan: Plan, scores: Floats) -> tuple[int, int, Calibration]:
     calibrations = [[calibrate(each) for each in form] for form in scores.transpose(2, 3, 0, 1, 4)]
     losses = np.array([[each.loss for each in form] for form in calibrations])
     gain = max(task.guessing_loss - losses.min(), 0)
-    form_costs = gain * np.array([[_FORM_COSTS[form]] for form in plan.forms])
+    form_costs = _VALUES_COST * gain * np.array([[form is Form.VALUES] for form in plan.forms])
     costs = losses + form_costs + _size_costs(plan, losses.min())
     form, size = divmod(int(costs.argmin()), len(sizes))
     return form, size, calibrations[form][size]
 
 
 def _size_costs(plan: Plan, least_loss: float) -> Floats:
-    """Each marker has a price. But on a hard problem a short list often wins by luck, and all the
-    more on few samples or a few batches, so there it must win clearly."""
+    """Each marker has a price, but a short list must win by more than it could by luck.
+
+    Luck counts most in a hard problem, and with few samples or only a few batches to test on.
+    """
     if plan.must_travel:
-        return least_loss / 3 / np.sqrt(plan.sizes) + _MARKER_COST / 2 * plan.sizes
-    luck = 10 * max(least_loss - _SMALL_LOSS, 0) / len(plan.problem.X)
+        is_tested = plan.problem.cohorts is not None
+        luck = min(least_loss, _MOST_LUCK) if is_tested else _MOST_LUCK
+    else:
+        luck = 10 * max(least_loss - _SMALL_LOSS, 0) / len(plan.problem.X)
     return luck / np.sqrt(plan.sizes) + _MARKER_COST * plan.sizes
 
 

@@ -24,9 +24,9 @@ _TOLERANCE = 0.4
 
 
 class Form(Enum):
+    RATIOS = auto()
     SCALE_FREE = auto()
     """Ratios without limits or an intercept, whose calls outlast a stretch of the log scale."""
-    RATIOS = auto()
     VALUES = auto()
 
 

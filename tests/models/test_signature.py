@@ -209,11 +209,11 @@ def test_markers_are_those_that_add_to_a_covariate():
     assert set(fit_signature(replace(plain, obs=obs, roles=roles), 4)[1][:3]) <= set(range(6))
 
 
-def test_a_signature_for_another_scale_uses_ratios_unasked():
+def test_a_signature_for_another_scale_outlasts_a_shift_and_a_stretch():
     X, y = study(280, effect=2.5)
     problem = replace(problem_of(X[:80], y[:80], Kind.LOG), across_scales=True)
     model, columns, _ = fit_signature(problem)
-    assert np.mean(model.probabilities(X[80:, columns] - 5).argmax(axis=1) == y[80:]) > 0.9
+    assert np.mean(model.probabilities(X[80:, columns] / 10 - 5).argmax(axis=1) == y[80:]) > 0.9
 
 
 @pytest.mark.parametrize("kind", list(Kind))
