@@ -89,7 +89,7 @@ def dense_signal(rng: Random) -> Dataset:
     y = _classes(rng, int(rng.integers(30, 80)))
     X = _noise(rng, len(y), int(rng.integers(500, 2000)))
     count = int(X.shape[1] * rng.choice([0.05, 0.1, 0.33]))
-    shift = rng.uniform(1.5, 3) * X.shape[1] ** 0.25 / np.sqrt(count * len(y))
+    shift = rng.uniform(2.5, 5) * X.shape[1] ** 0.25 / np.sqrt(count * len(y))
     X[:, :count] += shift * rng.choice([-1, 1], (y.max() + 1, count))[y]
     return as_dataset(X, y)
 

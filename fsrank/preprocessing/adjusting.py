@@ -15,6 +15,7 @@ from fsrank.data.kinds import Kind, some_columns
 from fsrank.data.problem import Problem
 from fsrank.preprocessing.depth import follows_strata, log_depths
 
+_FEW_MOVED = 0.07
 _BLOCK = 4096
 
 
@@ -94,7 +95,15 @@ def _dealt(y: Integers, batches: Integers, rng: np.random.Generator) -> Integers
         ]
         arriving = np.repeat(np.arange(len(wanted)), np.maximum(wanted - present, 0))
         dealt[np.concatenate(leaving)] = rng.permutation(arriving)
-    return dealt
+    return batches if _is_slight(counts, np.mean(dealt != batches)) else dealt
+
+
+def _is_slight(counts: Integers, moved: np.floating) -> bool:
+    """Moving samples adds noise, which is not worth it for an imbalance that chance would give."""
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+    chi_squared = np.sum((counts - expected) ** 2 / expected)
+    return bool(moved < _FEW_MOVED and chi_squared < freedom + 4 * np.sqrt(2 * freedom))
 
 
 def lasting_depths(X: Floats, kind: Kind) -> Floats | None:

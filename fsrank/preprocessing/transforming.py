@@ -19,6 +19,7 @@ from fsrank.preprocessing.step import Context, Step, percent
 
 # With fewer reads than this, whether a feature is seen at all depends on the depth.
 _READS_AT_LIMIT = 3
+_SPARSE = 0.4
 
 
 @stored(
@@ -30,6 +31,7 @@ _READS_AT_LIMIT = 3
     anchors="anchors",
     limit="limit",
     signed="signed",
+    centred="centred",
 )
 @dataclass(frozen=True)
 class Transform(Step):
@@ -46,6 +48,8 @@ class Transform(Step):
     """Counts per million below this are raised to it."""
     signed: Integers | None = None
     """Odd columns among intensities that have negative values, and so are left as they are."""
+    centred: bool = True
+    """Whether compositions lose their mean log. In sparse ones that would part equal zeros."""
 
     def __call__(self, X: Floats) -> Floats:
         kept = X if len(self.kept) == X.shape[1] else X.take(self.kept, axis=1)
@@ -64,7 +68,7 @@ class Transform(Step):
             np.maximum(values, self.limit, out=values)
         values += self.floor
         np.log2(values, out=values)
-        if self.kind == Kind.COMPOSITIONS and self.by_sample:
+        if self.kind == Kind.COMPOSITIONS and self.by_sample and self.centred:
             measured = np.maximum((~np.isnan(values)).sum(axis=1), 1)
             values -= (np.nansum(values, axis=1) / measured)[:, None]
         return values
@@ -97,7 +101,9 @@ class Transform(Step):
         if not self.by_sample:
             return f"{start} log2-transformed without dividing by each sample's total."
         if self.kind == Kind.COMPOSITIONS:
-            return f"{start} converted to centred log-ratios."
+            return (
+                f"{start} converted to {'centred log-ratios' if self.centred else 'log2 shares'}."
+            )
         size = "total" if self.anchors is None else "median ratio to the mean of steady features"
         return (
             f"{start} converted to log2 counts per million, with each sample's depth taken from "
@@ -126,19 +132,26 @@ def fit_transform(X: Floats, context: Context) -> Transform:
     # A panel's total says as much about its markers as about the depth.
     depths = None if context.has_references else np.log2(sizes) if are_counts else hidden_depths(X)
     if depths is None or not follows_strata(depths, context.strata):
-        return Transform(kind, floor, kept, anchors=anchors)
+        return Transform(kind, floor, kept, anchors=anchors, centred=not _is_sparse(detected))
     reads = depths if are_counts else depths + np.log2(sizes)
     limit = _READS_AT_LIMIT * 1e6 / 2 ** shallow(reads)
     above = (limit * sizes / 1e6)[:, None] < X
     common = _is_common(above, context.strata)
     kept = everything[common] if common.any() else kept
-    return Transform(kind, floor, kept, anchors=anchors, limit=limit)
+    return Transform(
+        kind, floor, kept, anchors=anchors, limit=limit, centred=not _is_sparse(detected)
+    )
+
+
+def _is_sparse(detected: Mask) -> bool:
+    return bool(np.count_nonzero(detected) < _SPARSE * detected.size)
 
 
 def _is_common(detected: Mask, y: Integers) -> Mask:
-    """A feature of the smallest class alone must not count as rare."""
+    """A feature of the smallest class alone must not count as rare, nor a usual one among taxa."""
     smallest_class = np.unique(y, return_counts=True)[1].min()
-    return np.asarray(detected.sum(axis=0) >= max(2, min(len(y) / 10, smallest_class / 2)))
+    share = 0.02 if _is_sparse(detected) else 0.1
+    return np.asarray(detected.sum(axis=0) >= max(2, min(share * len(y), smallest_class / 2)))
 
 
 def _typical(floors: Floats) -> float:
