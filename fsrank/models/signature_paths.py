@@ -12,7 +12,13 @@ from fsrank.data.problem import Problem
 from fsrank.model_selection.folds import Fold, prepare_fold
 from fsrank.model_selection.splitters import Split
 from fsrank.models.signature_classes import ClassTask
-from fsrank.models.signature_selection import Targets, forward_selection, normalisers, screened
+from fsrank.models.signature_selection import (
+    Targets,
+    forward_selection,
+    normalisers,
+    screened,
+    without_padding,
+)
 from fsrank.models.signature_terms import Terms, fit_terms
 from fsrank.preprocessing.adjusting import adjusted
 
@@ -128,6 +134,7 @@ class _Fitter:
             values = terms.clipped(values)
         count = min(self.plan.sizes[-1], self.plan.max_features - len(references))
         markers = forward_selection(values, self.targets, count)
+        markers = without_padding(values, markers, self.targets, self.fold.training.X.shape[1])
         fits = [
             self.task.coefficients(values[:, markers[:size]], form is Form.SCALE_FREE)
             for size in self.plan.sizes

@@ -12,13 +12,21 @@ RIDGE = 350
 # A normaliser's link with the outcome counts this many times more than its noise.
 _BIAS_WEIGHT = 4
 _LEAST_GAIN = 0.2
+_FALSE_DISCOVERIES = 0.02
+# Markers that explain this share of the targets need no help from doubtful ones.
+_STRONG = 0.5
 
 
 class Targets(NamedTuple):
     values: Floats
-    """Samples by columns, centred under the weights."""
+    """Samples by columns, centred. Under the weights, each independent part has variance 1."""
     weights: Floats
     """They sum to 1."""
+
+    @property
+    def freedom(self) -> float:
+        """How many independent parts they have."""
+        return max(float(np.sum(self.weights @ self.values**2)), 1)
 
     def covariances(self, X: Floats) -> Floats:
         """Targets by the columns of `X`."""
@@ -42,9 +50,7 @@ def forward_selection(values: Floats, targets: Targets, count: int) -> Integers:
 
     A growing Cholesky factor keeps each column's covariances and variance given the chosen ones.
     """
-    X = values - values[0]  # exactly zero in a constant column
-    X -= targets.weights @ X
-    X = ratio(X, np.sqrt(targets.weights @ X**2))
+    X = _standardised(values, targets.weights)
     covariances = targets.covariances(X)
     variances = np.full(X.shape[1], 1 + RIDGE / len(X))
     factor = np.zeros((min(count, X.shape[1]), X.shape[1]))
@@ -58,6 +64,30 @@ def forward_selection(values: Floats, targets: Targets, count: int) -> Integers:
         covariances -= np.outer(covariances[:, best] / length, row)
         variances -= row**2
     return np.array(chosen)
+
+
+def without_padding(values: Floats, markers: Integers, targets: Targets, n_tried: int) -> Integers:
+    """Beside a strong signal, leave out the markers that the best of `n_tried` noises could match.
+
+    A marker stays if it is a discovery by itself, or once the discoveries are regressed out.
+    """
+    weights, X = targets.weights, _standardised(values, targets.weights)
+    shares = np.square(targets.covariances(X)).sum(axis=0)
+    chances = _chances(shares, targets) * n_tried
+    ordered = np.sort(chances)  # Benjamini and Hochberg's rule
+    passing = ordered[ordered <= _FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1)]
+    is_sure = chances[markers] <= passing.max(initial=-1)
+    if is_sure.all() or not is_sure.any():
+        return markers
+    root = np.sqrt(weights)[:, None]
+    both, sure = np.hstack([X[:, markers], targets.values]) * root, X[:, markers[is_sure]] * root
+    others, left = np.hsplit(both - sure @ np.linalg.lstsq(sure, both)[0], [len(markers)])
+    unexplained = np.square(left).sum() / targets.freedom
+    if unexplained > 1 - _STRONG:
+        return markers
+    lengths = np.square(others).sum(axis=0) * unexplained + 1e-9
+    shares = np.square(left.T @ others).sum(axis=0) / lengths
+    return markers[is_sure | (_chances(shares, targets) * n_tried <= _FALSE_DISCOVERIES)]
 
 
 def normalisers(
@@ -85,3 +115,17 @@ def normalisers(
         chosen.append(int(errors.argmin()))
         last = errors.min()
     return np.array(chosen, int)
+
+
+def _standardised(values: Floats, weights: Floats) -> Floats:
+    centred = values - values[0]  # exactly zero in a constant column
+    centred -= weights @ centred
+    return ratio(centred, np.sqrt(weights @ centred**2))
+
+
+def _chances(shares: Floats, targets: Targets) -> Floats:
+    """The p-values of these values of R², by the likelihood ratio."""
+    from scipy.special import chdtrc
+
+    n_effective = 1 / np.square(targets.weights).sum()
+    return chdtrc(targets.freedom, -n_effective * np.log1p(-np.minimum(shares, 1 - 1e-9)))

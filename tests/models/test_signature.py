@@ -159,6 +159,18 @@ def test_the_size_follows_the_signal():
     assert len(spread) >= 15
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_strong_sparse_signal_is_not_padded_with_noise(seed):
+    X, y = study(markers=3, effect=1.7, seed=seed)
+    assert set(fit_signature(problem_of(X, y))[1]) == {0, 1, 2}
+
+
+def test_a_marker_that_helps_only_beside_another_stays():
+    X, y = study(400, markers=1, effect=4)
+    X[:, 0] += 0.7 * (X[:, 1] - X[:, 1].mean())
+    assert fit_signature(problem_of(X, y))[1].tolist() == [0, 1]
+
+
 def test_probabilities_are_calibrated_for_equal_classes():
     X, y = study(4300, effect=0.9)
     rows = np.flatnonzero((y[:300] == 0) | (np.arange(300) < 100))
