@@ -134,12 +134,19 @@ class _Fitter:
             values = terms.clipped(values)
         count = min(self.plan.sizes[-1], self.plan.max_features - len(references))
         markers = forward_selection(values, self.targets, count)
-        markers = without_padding(values, markers, self.targets, self.fold.training.X.shape[1])
+        markers = self._without_padding(columns[: terms.n_markers], markers)
         fits = [
             self.task.coefficients(values[:, markers[:size]], form is Form.SCALE_FREE)
             for size in self.plan.sizes
         ]
         return Path(np.r_[columns[markers], references], terms.of_markers(markers), fits)
+
+    def _without_padding(self, pool: Integers, markers: Integers) -> Integers:
+        """By fully normalised values: in ratios, noise helps by cancelling the normalisers' own."""
+        kept = self.fold.preprocessor.kept
+        values = self.fold.training.X[:, np.searchsorted(kept, pool)].astype(float)
+        values = np.clip(values, *self.task.limits(values))
+        return without_padding(values, markers, self.targets, len(kept))
 
     def _unlimited_terms(self, columns: Integers, n_normalisers: int) -> tuple[Terms, Floats]:
         raw = raw_values(self.plan.problem, self.rows, columns)

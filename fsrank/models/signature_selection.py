@@ -87,7 +87,8 @@ def without_padding(values: Floats, markers: Integers, targets: Targets, n_tried
         return markers
     lengths = np.square(others).sum(axis=0) * unexplained + 1e-9
     shares = np.square(left.T @ others).sum(axis=0) / lengths
-    return markers[is_sure | (_chances(shares, targets) * n_tried <= _FALSE_DISCOVERIES)]
+    chances = _chances(shares, targets, int(is_sure.sum())) * n_tried
+    return markers[is_sure | (chances <= _FALSE_DISCOVERIES)]
 
 
 def normalisers(
@@ -123,9 +124,10 @@ def _standardised(values: Floats, weights: Floats) -> Floats:
     return ratio(centred, np.sqrt(weights @ centred**2))
 
 
-def _chances(shares: Floats, targets: Targets) -> Floats:
-    """The p-values of these values of R², by the likelihood ratio."""
-    from scipy.special import chdtrc
+def _chances(shares: Floats, targets: Targets, n_regressed_out: int = 0) -> Floats:
+    """The p-values of these values of R², by the F test."""
+    from scipy.special import betainc
 
     n_effective = 1 / np.square(targets.weights).sum()
-    return chdtrc(targets.freedom, -n_effective * np.log1p(-np.minimum(shares, 1 - 1e-9)))
+    left = max(n_effective - targets.freedom - n_regressed_out - 1, 1)
+    return betainc(left / 2, targets.freedom / 2, np.clip(1 - shares, 0, 1))

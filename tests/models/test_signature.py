@@ -187,7 +187,7 @@ def test_noise_gives_no_confident_probabilities():
 
 
 def test_a_signature_from_batches_holds_in_a_shifted_one():
-    X, y = study(320, effect=2)
+    X, y = study(320, effect=2.5)
     batches = np.arange(320) // 40
     X[(batches == 0) & (y == 1), 20:30] += 3  # a difference that only one batch shows
     X += np.array([0, 0.5, -0.5, 4, 4, 4, 4, 4])[batches, None]
