@@ -14,6 +14,7 @@ from fsrank.model_selection.splitters import Split
 from fsrank.models.signature_classes import ClassTask
 from fsrank.models.signature_selection import (
     Targets,
+    common,
     forward_selection,
     normalisers,
     screened,
@@ -70,7 +71,8 @@ def fit_fold(plan: Plan, split: Split) -> tuple[Floats, list[Path]]:
     # The terms score the test samples, so preprocessing them all would be wasted.
     fold = prepare_fold(plan.problem, split._replace(test=split.train[:1]), plan.problem.kind)
     fitter = _Fitter(plan, split.train, fold, plan.task.training(split.train))
-    pool = fold.preprocessor.kept[screened(fold.training.X, fitter.targets, _POOL)]
+    X, targets = fold.training.X, fitter.targets
+    pool = fold.preprocessor.kept[common(X, screened(X, targets, _POOL), targets)]
     none = pool[:0]
     references = none if plan.forms == (Form.VALUES,) else fitter.normalisers()
     paths = [
@@ -126,6 +128,8 @@ class _Fitter:
         return columns[normalisers(logs, terms.takes_logs, depths, self.targets, most, tolerance)]
 
     def path(self, form: Form, pool: Integers, references: Integers) -> Path:
+        if np.isin(pool, references).all():
+            references = references[:0]
         columns = np.r_[np.setdiff1d(pool, references), references]
         terms, values = self._unlimited_terms(columns, len(references))
         values = adjusted(values, self.fold.confounders)

@@ -12,6 +12,7 @@ RIDGE = 350
 # A normaliser's link with the outcome counts this many times more than its noise.
 _BIAS_WEIGHT = 4
 _LEAST_GAIN = 0.2
+_COMMON = 0.1
 _FALSE_DISCOVERIES = 0.02
 # Markers that explain this share of the targets need no help from doubtful ones.
 _STRONG = 0.5
@@ -43,6 +44,15 @@ def screened(X: Floats, targets: Targets, count: int) -> Integers:
     share = count // len(explained)
     overall = np.argpartition(-explained.sum(axis=0), count)[:count]
     return np.union1d(overall, np.argpartition(-explained, share, axis=1)[:, :share])
+
+
+def common(X: Floats, columns: Integers, targets: Targets) -> Integers:
+    """Those that rise above their least in enough samples to earn a place in a short list."""
+    values = X[:, columns]
+    shares = targets.weights @ (values > values.min(axis=0))
+    # Of many classes, one may have a marker all to itself.
+    is_common = shares >= min(_COMMON, 0.5 / (targets.freedom + 1))
+    return columns[is_common] if is_common.sum() >= len(columns) / 10 else columns
 
 
 def forward_selection(values: Floats, targets: Targets, count: int) -> Integers:

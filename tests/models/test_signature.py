@@ -171,6 +171,15 @@ def test_a_marker_that_helps_only_beside_another_stays():
     assert fit_signature(problem_of(X, y))[1].tolist() == [0, 1]
 
 
+def test_a_feature_that_few_samples_have_is_no_marker_unless_they_are_a_class():
+    X, y = study(400, markers=1, effect=0.3, width=20)
+    X[:, 5] = (y == 1) & (np.arange(400) < 50)
+    assert 5 not in fit_signature(problem_of(X, y, Kind.LOG))[1]
+    y = np.arange(400) % 16
+    X[:, 5] = y == 3
+    assert fit_signature(problem_of(X, y, Kind.LOG))[1][0] == 5
+
+
 def test_probabilities_are_calibrated_for_equal_classes():
     X, y = study(4300, effect=0.9)
     rows = np.flatnonzero((y[:300] == 0) | (np.arange(300) < 100))
