@@ -1,44 +1,20 @@
 """The folder that `fsrank analyze` writes: a report, tables, figures and the model."""
 
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import polars as pl
-from matplotlib.figure import Figure
-
-from fsrank._runtime.arrays import Floats
-from fsrank.analysis.study import Analysis
+from fsrank.analysis.study import SIGNATURE, Analysis
+from fsrank.model_selection.assessment import NEW_SUBJECTS
 from fsrank.models.model_file import model_bytes
-from fsrank.report import data_figures, files, key_features, model_figures, wording
+from fsrank.preprocessing.pipeline import describe
+from fsrank.report import class_wording, figures, files, methods, tables, validation, wording
+from fsrank.report.feature_table import feature_section
+from fsrank.report.formula import formula_section
 from fsrank.report.page import render
 from fsrank.report.style import styled
+from fsrank.report.values import Values
 
 REPORT, MODEL = "report.html", "model.fsrank"
-_TABLES = (
-    "accuracy",
-    "classes",
-    "confusion",
-    "held_out_predictions",
-    "sensitivity",
-    "pair_scores",
-    "model_members",
-)
-_FIGURES = (
-    "pca",
-    "pca_by_batch",
-    "pair_heat_map",
-    "score_by_size",
-    "confusion",
-    "roc",
-    "calibration",
-)
-_NAMES = [
-    REPORT,
-    MODEL,
-    *files.file_names(_TABLES + key_features.TABLES, _FIGURES + key_features.FIGURES),
-]
-_MOST_BATCHES_DRAWN = 24
+_NAMES = [REPORT, MODEL, *files.file_names(tables.NAMES, figures.NAMES)]
 
 
 def check_folder(folder: Path, force: bool) -> None:
@@ -46,72 +22,44 @@ def check_folder(folder: Path, force: bool) -> None:
 
 
 def write_analysis(analysis: Analysis, folder: Path, force: bool) -> None:
-    frames = tables(analysis)
-    contents = files.as_files(frames, _figures(analysis))
-    page = render(
+    files.write_files(folder, analysis_files(analysis), _NAMES, force)
+
+
+def analysis_files(analysis: Analysis) -> dict[str, bytes]:
+    """The content of each file, by its path in the folder."""
+    values, frames = Values(analysis.problem), tables.frames(analysis)
+    with styled():
+        drawn = {name: draw() for name, draw in figures.drawings(analysis, values).items()}
+    contents = files.as_files(frames, drawn)
+    page = _page(analysis, values, contents).encode(errors="replace")
+    return contents | {REPORT: page, MODEL: model_bytes(analysis.model)}
+
+
+def _page(analysis: Analysis, values: Values, contents: dict[str, bytes]) -> str:
+    problem, preprocessing = analysis.problem, describe(analysis.problem)
+    main = analysis.assessments.get((analysis.main_model, NEW_SUBJECTS))
+    saved = [analysis.assessments[name, NEW_SUBJECTS] for name in (analysis.main_model, SIGNATURE) if main]
+    return render(
         "analysis.html",
         analysis=analysis,
+        problem=problem,
+        summary=wording.summary(analysis),
         answers=wording.answers(analysis),
-        methods=wording.methods(analysis),
-        transform=wording.TRANSFORMS[analysis.problem.kind],
-        missing=float(np.isnan(analysis.problem.X).mean()),
-        tables=frames,
+        preprocessing=preprocessing,
+        joined=tables.joined_samples(problem),
+        outliers=[problem.samples[row] for row in values.outliers],
+        scale=values.scale,
+        main=main,
+        saved=saved,
+        has_inner_folds=methods.has_inner_folds(analysis),
+        population=class_wording.population(analysis.target),
+        contrast=class_wording.contrast(analysis.target),
+        formula=analysis.signal and formula_section(analysis),
+        features=analysis.signal and feature_section(analysis, values),
+        validation=analysis.validations and validation.section(analysis.model, analysis.validations),
+        methods=methods.paragraph(analysis, preprocessing),
+        command=methods.command(analysis),
+        tables=tables.page_tables(analysis),
+        files=sorted(contents),
         svg={Path(name).stem: image for name, image in contents.items() if name.endswith(".svg")},
     )
-    contents |= {REPORT: page.encode(), MODEL: model_bytes(analysis.model)}
-    files.write_files(folder, contents, _NAMES, force)
-
-
-def tables(analysis: Analysis) -> dict[str, pl.DataFrame]:
-    problem = analysis.problem
-    counts = model_figures.confusion_counts(analysis)
-    members = [problem.y == label for label in range(problem.n_classes)]
-    probabilities = analysis.assessments[analysis.main_model, "new_subjects"].probabilities.mean(
-        axis=0
-    )
-    frames = (
-        analysis.performance,
-        pl.DataFrame(
-            {
-                "class": problem.classes,
-                "samples": np.bincount(problem.y),
-                "subjects": [len(np.unique(problem.groups[each])) for each in members],
-                "nested_recall": analysis.assessments[
-                    analysis.main_model, "new_subjects"
-                ].estimate.recalls,
-            }
-        ),
-        pl.DataFrame({"class": problem.classes} | _by_class("called_", problem.classes, counts)),
-        pl.DataFrame(
-            {"sample": problem.samples, "class": [problem.classes[label] for label in problem.y]}
-            | _by_class("p_", problem.classes, probabilities)
-        ),
-        analysis.at_cutoff,
-        analysis.evaluation.scores,
-        analysis.model.predictor().omics.description(),
-    )
-    return dict(zip(_TABLES, frames, strict=True)) | key_features.tables(analysis.key_features)
-
-
-def _by_class(prefix: str, classes: list[str], values: Floats) -> dict[str, Any]:
-    return {prefix + name: column for name, column in zip(classes, values.T, strict=True)}
-
-
-@styled()
-def _figures(analysis: Analysis) -> dict[str, Figure]:
-    problem = analysis.problem
-    components = data_figures.principal_components(problem)
-    batches = [] if problem.batches is None else [name or "none" for name in problem.batches]
-    drawn = (
-        data_figures.pca(components, [problem.classes[label] for label in problem.y]),
-        data_figures.pca(components, batches)
-        if 1 < len(set(batches)) <= _MOST_BATCHES_DRAWN
-        else None,
-        data_figures.pair_heat_map(analysis.evaluation),
-        data_figures.score_by_size(analysis.evaluation),
-        model_figures.confusion_matrix(analysis),
-        model_figures.roc(analysis),
-        model_figures.calibration(analysis),
-    )
-    named = {name: figure for name, figure in zip(_FIGURES, drawn, strict=True) if figure}
-    return named | key_features.figures(analysis.key_features)

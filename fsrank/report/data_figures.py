@@ -1,81 +1,110 @@
-"""Figures of the data and of the pairs."""
+"""Figures of the samples, and of every feature's effect."""
 
+import textwrap
+from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from fsrank._runtime.arrays import Floats
-from fsrank._runtime.threads import serial_blas
 from fsrank.data.problem import Problem
-from fsrank.model_selection.folds import prepare_all
-from fsrank.model_selection.result import Evaluation
-from fsrank.report.labels import short
-from fsrank.report.style import INK, PALETTE, new_figure
+from fsrank.report import style
+from fsrank.report.labels import Symbols, counted, short, shorts
+from fsrank.report.values import Values
 
-MARKERS = "os^Dv<P"
-_PCA_FEATURES = 2000
-_PAIRS_DRAWN = 5
-
-
-def principal_components(problem: Problem) -> tuple[Floats, Floats]:
-    """The first two coordinates of each sample, and their shares of the variance."""
-    training = prepare_all(problem, (0,), adjust=False).training
-    X = training.X * np.nan_to_num(training.units, posinf=0)
-    X = X[:, np.argsort(-X.var(axis=0))[:_PCA_FEATURES]]
-    X -= X.mean(axis=0)
-    with serial_blas():
-        coordinates, lengths = training.with_values(X / (np.abs(X).max() or 1)).axes()
-    shares = np.pad(lengths / lengths.sum(), (0, 2)) if lengths.size else np.zeros(2)
-    return np.pad(coordinates, ((0, 0), (0, 2)))[:, :2], shares[:2]
+FDR = 0.05
+_LINE = 0.17
+"""Inches for a line of text."""
+_MOST_LINES = 12
+_MOST_NAMED = 12
 
 
-def pca(components: tuple[Floats, Floats], labels: list[str]) -> Figure:
-    (coordinates, shares), names = components, sorted(set(labels))
-    figure, axes = new_figure(height=3.8 + 0.1 * len(names))
-    (x, y), names_of = coordinates.T, np.array(labels)
-    styles = zip(names, cycle(PALETTE), cycle(MARKERS))
+def sample_flow(problem: Problem, groups: Sequence[str]) -> Figure:
+    """`groups` has a line for each kind of sample that was analysed."""
+    n_kept, n_out = len(problem.samples), sum(map(len, problem.left_out.values()))
+    reasons = [f"{len(names):,} with {short(why, 90)}" if why.startswith("no ") else f"{len(names):,} of {short(why, 90)}" for why, names in problem.left_out.items()]
+    boxes = [
+        (0.1, [f"{counted(n_kept + n_out, 'sample')} read"]),
+        (1.4, [f"{n_out:,} left out" if n_out else "None left out", *_lines(reasons)]),
+        (0.1, [f"{n_kept:,} analysed, from {counted(problem.n_subjects, 'subject')}", *_lines(groups)]),
+    ]
+    heights = [_LINE * (len(lines) + 1) for _, lines in boxes]
+    figure, axes = style.new_canvas(top := sum(heights) + 0.55)
+    edges = []
+    for (left, (title, *lines)), height in zip(boxes, heights, strict=True):
+        top -= 0.15
+        axes.add_patch(Rectangle((left, top - height), 3.7, height, fill=False, color=style.GREY))
+        axes.text(left + 0.1, top - 0.1, title, va="top", weight="bold", fontsize=9.5)
+        for number, line in enumerate(lines, start=1):
+            axes.text(left + 0.1, top - 0.11 - _LINE * number, line, va="top", fontsize=9)
+        edges.append((top, top := top - height))
+    aside, arrow = sum(edges[1]) / 2, {"arrowstyle": "->", "color": style.INK, "shrinkA": 0}
+    axes.annotate("", (0.7, edges[2][0]), (0.7, edges[0][1]), arrowprops=arrow)
+    axes.annotate("", (1.4, aside), (0.7, aside), arrowprops=arrow)
+    return figure
+
+
+def _lines(items: Sequence[str]) -> list[str]:
+    rest = [f"and {len(items) - _MOST_LINES} more"] * (len(items) > _MOST_LINES)
+    wrapped = (textwrap.wrap(item, 50, subsequent_indent="    ") for item in items[:_MOST_LINES])
+    return [line for lines in wrapped for line in lines] + rest
+
+
+def pca(values: Values, labels: Sequence[str]) -> Figure:
+    (coordinates, shares), names = values.components, sorted(set(labels))
+    figure, axes = style.new_figure()
     points = [
-        axes.scatter(
-            x[names_of == name], y[names_of == name], s=20, c=colour, marker=marker, alpha=0.8
-        )
-        for name, colour, marker in styles
+        axes.plot(*coordinates[np.array(labels) == name].T, marker, ms=4.5, c=colour, alpha=0.8)[0]
+        for name, colour, marker in zip(names, cycle(style.PALETTE), cycle(style.MARKERS))
     ]
     axes.set(xticks=[], yticks=[], xlabel=f"PC1 ({shares[0]:.0%})", ylabel=f"PC2 ({shares[1]:.0%})")
-    figure.legend(points, map(short, names), loc="outside upper center", ncols=2, fontsize=9)
+    outliers = [values.problem.samples[row] for row in values.outliers]
+    name_points(axes, coordinates[values.outliers], outliers)
+    style.add_legend(figure, points, shorts(names))
     return figure
 
 
-def pair_heat_map(evaluation: Evaluation) -> Figure:
-    selectors, classifiers = evaluation.protocol.selectors, evaluation.protocol.classifiers
-    scores = evaluation.mean_curves.max(axis=1).reshape(len(selectors), len(classifiers))
-    figure, axes = new_figure(height=4.2)
-    low, high = min(scores.min(), scores.max() - 0.1), scores.max()
-    axes.imshow(scores, aspect="auto", cmap="Blues", vmin=low, vmax=high)
-    for (row, column), score in np.ndenumerate(scores):
-        colour = "white" if score > low + 0.6 * (high - low) else INK
-        axes.text(column, row, f"{score:.2f}", ha="center", va="center", color=colour, fontsize=8.5)
-    axes.set_xticks(range(len(classifiers)), classifiers, rotation=35, ha="right", fontsize=9)
-    axes.set_yticks(range(len(selectors)), selectors, fontsize=9)
+def volcano(features: pl.DataFrame, markers: list[str], symbols: Symbols, effect: str) -> Figure:
+    """`effect` says what is on the horizontal axis."""
+    table = features.drop_nulls("p").sort("p")
+    points = np.column_stack([table["effect"], -np.log10(table["p"].to_numpy().clip(1e-300))])
+    is_found, is_marker = table["fdr"].to_numpy() <= FDR, table["feature"].is_in(markers).to_numpy()
+    figure, axes = style.new_figure()
+    handles, labels = [], []
+    for rows, colour, label in (
+        (~is_found, "#B8C0C8", "Others"),
+        (is_found, style.BLUE, f"FDR \N{LESS-THAN OR EQUAL TO} {FDR:.0%}"),
+    ):
+        # Of points that would cover one another, one is enough.
+        pixels = np.rint(400 * points[rows] / (np.ptp(points, axis=0) + 1e-300)) @ [1, 1j]
+        drawn = points[rows][np.unique(pixels, return_index=True)[1]]
+        handles += axes.plot(*drawn.T, "o", ms=3, mew=0, c=colour, rasterized=len(drawn) > 500)
+        labels.append(f"{label} ({rows.sum():,})")
+    handles += axes.plot(*points[is_marker].T, "o", ms=6, mfc="none", c=style.VERMILION)
+    axes.set(xlabel=effect, ylabel="\N{MINUS SIGN}log10 p")
+    axes.margins(0.08)
+    names = [symbols.get(name, name) for name in table["feature"].filter(is_marker)]
+    name_points(axes, points[is_marker][:_MOST_NAMED], names[:_MOST_NAMED])
+    style.add_legend(figure, handles, [*labels, "Signature"])
     return figure
 
 
-def score_by_size(evaluation: Evaluation) -> Figure:
-    """The best pair of each of the best few selectors."""
-    figure, axes = new_figure(height=4.2)
-    best = evaluation.scores.filter(evaluation.scores["selector"] != "none")
-    best = best.unique("selector", keep="first", maintain_order=True).head(_PAIRS_DRAWN)
-    for pair, marker in zip(best.select("selector", "classifier").rows(), MARKERS, strict=False):
-        row = evaluation.pairs.index(pair)
-        axes.plot(
-            evaluation.sizes[row],
-            evaluation.mean_curves[row],
-            marker=marker,
-            label=" + ".join(pair),
-        )
-    axes.set(xscale="log", xlabel="Features kept", ylabel="Gmean")
-    axes.set_xticks(evaluation.sizes[row], map(str, evaluation.sizes[row]))
-    axes.minorticks_off()
-    axes.grid(axis="y")
-    figure.legend(loc="outside upper center", ncols=2, fontsize=9)
-    return figure
+def name_points(axes: Axes, points: Floats, names: Sequence[str]) -> None:
+    """A name goes beside its point, or is left out if it would lie over an earlier one."""
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    taken: list[tuple[float, float, float]] = []
+    for point, name in zip(points, (short(name, 18) for name in names), strict=True):
+        x, y = (point - (left, bottom)) / (right - left, top - bottom)
+        width = 0.0165 * len(name) + 0.02
+        for side in (1, -1) if x > 0.5 else (-1, 1):
+            start = x if side == 1 else x - width
+            is_free = all(abs(y - at) > 0.045 or start > b or start + width < a for a, b, at in taken)
+            if is_free and 0 < start < 1 - width:
+                taken.append((start, start + width, y))
+                placing = {"ha": "left" if side == 1 else "right", "va": "center", "fontsize": 8}
+                axes.annotate(name, point, (5 * side, 0), textcoords="offset points", **placing)
+                break

@@ -9,8 +9,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from fsrank.analysis.key_feature_result import KeyFeatures
-from fsrank.report.labels import shorts
-from fsrank.report.style import BLUE, FAINT, GREY, INK, ORANGE, VERMILION, new_figure, styled
+from fsrank.report.labels import Symbols, feature_labels, shorts
+from fsrank.report.style import BLUE, FAINT, GREY, INK, ORANGE, VERMILION, add_legend, new_figure, styled
 
 TABLES = (
     "key_features",
@@ -19,7 +19,6 @@ TABLES = (
     "key_feature_recalls",
     "key_feature_curves",
 )
-FIGURES = ("importance", "accuracy_by_size", "key_feature_heat_map")
 
 _DECISION_COLOURS = {"confirmed": BLUE, "tentative": ORANGE, "rejected": VERMILION, "shadows": GREY}
 _MOST_ROWS = 25
@@ -33,15 +32,12 @@ def tables(result: KeyFeatures) -> dict[str, pl.DataFrame]:
 @styled()
 def figures(result: KeyFeatures) -> dict[str, Figure]:
     """None without signal: each would present some feature as key."""
-    if not result.signal:
-        return {}
-    drawn = (_importance(result), _accuracy_by_size(result), _heat_map(result))
-    return dict(zip(FIGURES, drawn, strict=True))
+    return {name: draw(result, {}) for name, draw in FIGURES.items() if result.signal}
 
 
-def _importance(result: KeyFeatures) -> Figure:
+def _importance(result: KeyFeatures, symbols: Symbols) -> Figure:
     evidence = result.evidence
-    names = [*shorts(evidence.candidates[:_MOST_ROWS]), "best shadow", "mean shadow"]
+    names = [*feature_labels(evidence.candidates[:_MOST_ROWS], symbols), "best shadow", "mean shadow"]
     decisions = [*evidence.decisions[:_MOST_ROWS], "shadows", "shadows"]
     histories = np.hstack([evidence.importances[:, :_MOST_ROWS], evidence.shadows[:, [2, 1]]])
     figure, axes = new_figure(height=1.3 + 0.19 * len(names))
@@ -60,11 +56,11 @@ def _importance(result: KeyFeatures) -> Figure:
         for name, colour in _DECISION_COLOURS.items()
         if name in decisions
     ]
-    figure.legend(handles=shown, loc="outside upper center", ncols=len(shown), fontsize=9)
+    add_legend(figure, shown, [str(patch.get_label()) for patch in shown])
     return figure
 
 
-def _accuracy_by_size(result: KeyFeatures) -> Figure:
+def _accuracy_by_size(result: KeyFeatures, _symbols: Symbols) -> Figure:
     figure, axes = new_figure()
     by_classifier = result.curves.partition_by("classifier")
     for curve, marker in zip(by_classifier, "os^", strict=True):
@@ -74,11 +70,11 @@ def _accuracy_by_size(result: KeyFeatures) -> Figure:
     axes.set(xlabel="Candidates used", ylabel="Apparent balanced accuracy (optimistic)")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(axis="y")
-    axes.legend(loc="lower right")
+    add_legend(figure, *axes.get_legend_handles_labels())
     return figure
 
 
-def _heat_map(result: KeyFeatures) -> Figure:
+def _heat_map(result: KeyFeatures, symbols: Symbols) -> Figure:
     names = result.by_class["feature"].unique(maintain_order=True).to_list()[:_MOST_ROWS]
     classes, y, sizes = np.unique(result.evidence.labels, return_inverse=True, return_counts=True)
     values = result.evidence.values[np.argsort(y, kind="stable"), : len(names)].T
@@ -90,7 +86,14 @@ def _heat_map(result: KeyFeatures) -> Figure:
     axes.vlines(ends[:-1], -0.5, len(names) - 0.5, color=INK, linewidth=1.2)
     slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if len(classes) > 3 else {}
     axes.set_xticks(ends - sizes / 2, shorts(classes), fontsize=9, **slant)
-    axes.set_yticks(range(len(names)), shorts(names), fontsize=8)
+    axes.set_yticks(range(len(names)), feature_labels(names, symbols), fontsize=8)
     axes.set_facecolor(FAINT)
     figure.colorbar(image, label="Standard deviations")
     return figure
+
+
+FIGURES = {
+    "importance": _importance,
+    "accuracy_by_size": _accuracy_by_size,
+    "key_feature_heat_map": _heat_map,
+}

@@ -1,20 +1,76 @@
-"""Users' names as a figure shows them."""
+"""Names as a page or a figure shows them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+
+from fsrank.analysis.study import COMBINED, COVARIATES, ENSEMBLE, SIGNATURE
+from fsrank.data.problem import Problem
+from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION
+
+Symbols = Mapping[str, str]
+"""By feature, for those that have one."""
+
+MODELS = {
+    COMBINED: "Ensemble with covariates",
+    ENSEMBLE: "Ensemble",
+    SIGNATURE: "Signature",
+    COVARIATES: "Covariates alone",
+}
+TESTED_ON = {
+    VALIDATION: "Validation cohort",
+    NEW_BATCH: "A batch left out",
+    NEW_SUBJECTS: "New subjects",
+}
+METRICS = {
+    "auc": "AUC",
+    "balanced_accuracy": "Balanced accuracy",
+    "brier": "Brier score",
+    "recall": "Recall",
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "ppv": "PPV",
+    "npv": "NPV",
+}
 
 _LONGEST = 26
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def short(name: str) -> str:
+def short(name: str, longest: int = _LONGEST) -> str:
     """The middle of a long name goes, since names often differ only at one end."""
-    name = _CONTROL.sub("?", name)
-    half = _LONGEST // 2
-    return (
-        name if len(name) <= _LONGEST else f"{name[:half]}\N{HORIZONTAL ELLIPSIS}{name[1 - half :]}"
-    )
+    name, half = _CONTROL.sub("?", name), longest // 2
+    if len(name) <= longest:
+        return name
+    return f"{name[:half]}\N{HORIZONTAL ELLIPSIS}{name[1 - half :]}"
 
 
 def shorts(names: Iterable[str]) -> list[str]:
     return [short(name) for name in names]
+
+
+def spaced(name: str) -> str:
+    """One of fsrank's own names, such as `elastic_net`, as words."""
+    return name.replace("_", " ")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def symbols_of(problem: Problem) -> Symbols:
+    return symbols_by_feature(problem.features, problem.symbols or ())
+
+
+def symbols_by_feature(features: Iterable[str], symbols: Iterable[str | None]) -> Symbols:
+    pairs = zip(features, symbols, strict=False)
+    return {name: symbol for name, symbol in pairs if symbol and symbol != name}
+
+
+def full_name(feature: str, symbols: Symbols) -> str:
+    return f"{symbols[feature]} ({feature})" if feature in symbols else feature
+
+
+def feature_labels(features: Iterable[str], symbols: Symbols) -> list[str]:
+    """For a figure: the id follows the symbol where there is room for both."""
+    names = ((full_name(name, symbols), symbols.get(name, name)) for name in features)
+    return [short(both if len(both) <= _LONGEST else alone) for both, alone in names]

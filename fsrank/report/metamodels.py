@@ -5,13 +5,25 @@ import polars as pl
 from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 
+from fsrank.metamodels.baselines import RANDOM
 from fsrank.metamodels.schemes import LEAVE_ONE_OUT, TEN_FOLD
 from fsrank.report import style
-from fsrank.report.page import render
+from fsrank.report.page import Table, render
 
 TITLE = "How well the metamodels rank pairs"
 _SCHEMES = {LEAVE_ONE_OUT: "Each study left out in turn", TEN_FOLD: "Ten folds, ten times"}
-_METRICS = {"spearman": "Spearman correlation (higher is better)", "plc": "PLC (lower is better)"}
+_METRICS = {
+    "spearman": "Spearman correlation (higher is better)",
+    "plc": "Area under the loss curve (lower is better)",
+}
+_HEADERS = {
+    "Metamodel": "metamodel",
+    "Spearman": "spearman",
+    "Its standard error": "spearman_se",
+    "PLC": "plc",
+    "PLC's standard error": "plc_se",
+    "Datasets": "n_datasets",
+}
 _LEVEL = 0.05
 
 
@@ -27,13 +39,8 @@ def metamodel_report(
     sections = [
         {
             "title": title,
-            "summary": summary.filter(scheme=scheme).select(
-                pl.col("metamodel").alias("Metamodel"),
-                pl.col("spearman").alias("Spearman"),
-                pl.col("plc").alias("PLC"),
-                pl.col("spearman_se").alias("Spearman's SE"),
-                pl.col("plc_se").alias("PLC's SE"),
-                pl.col("n_datasets").alias("Datasets"),
+            "summary": Table(
+                list(_HEADERS), summary.filter(scheme=scheme).select(*_HEADERS.values()).rows()
             ),
             "figures": _figures(
                 summary.filter(scheme=scheme)["metamodel"].to_list(),
@@ -49,9 +56,31 @@ def metamodel_report(
         protocol=protocol,
         datasets=evaluations["dataset"].n_unique(),
         best=summary.filter(scheme=LEAVE_ONE_OUT).row(0, named=True),
+        comparisons=comparisons(
+            summary.filter(scheme=LEAVE_ONE_OUT)["metamodel"].to_list(),
+            tests.filter(scheme=LEAVE_ONE_OUT, metric="plc"),
+        ),
         sections=sections,
         level=_LEVEL,
     )
+
+
+def comparisons(names: list[str], tests: pl.DataFrame) -> list[str]:
+    """Whether the first of the metamodels beats chance, and the second."""
+    best, runner_up = names[:2]
+    if best == RANDOM.name:
+        return ["That is a random order, so no metamodel beats chance here."]
+    rivals = {runner_up: f"the runner-up, {runner_up}", RANDOM.name: "chance"}
+    sentences = []
+    for rival in dict.fromkeys((RANDOM.name, runner_up)):
+        pair = pl.col("metamodel_a", "metamodel_b").is_in([best, rival])
+        p_values = tests.filter(pl.all_horizontal(pair))["p_holm"].fill_nan(None).drop_nulls()
+        if p_values.is_empty():
+            sentences.append(f"There are too few datasets to test it against {rivals[rival]}.")
+        else:
+            verb = "beats" if p_values[0] < _LEVEL else "is not shown to beat"
+            sentences.append(f"It {verb} {rivals[rival]} (adjusted p = {p_values[0]:.2g}).")
+    return sentences
 
 
 @style.styled()
@@ -97,9 +126,9 @@ def _test_grid(names: list[str], tests: pl.DataFrame) -> bytes:
         first, second = sorted([names.index(a), names.index(b)])
         grid[second, first], grid[first, second] = raw, holm
     figure, axes = style.new_figure(height=4)
-    alike = np.ma.masked_where(np.isnan(grid), grid >= _LEVEL)
+    differs = np.ma.masked_where(np.isnan(grid), grid < _LEVEL)
     colours = ListedColormap([style.FAINT, style.SKY])
-    axes.pcolormesh(alike, cmap=colours, vmin=0, vmax=1, edgecolors="white")
+    axes.pcolormesh(differs, cmap=colours, vmin=0, vmax=1, edgecolors="white")
     for row, column in np.argwhere(~np.isnan(grid)):
         p_value = grid[row, column]
         text = "<.001" if p_value < 0.001 else f"{p_value:.3f}".lstrip("0")
@@ -122,5 +151,5 @@ def _loss_curves(names: list[str], loss_curves: pl.DataFrame) -> bytes:
     axes.set(xlabel="Pairs tried, in the recommended order", ylabel="Gmean short of the best pair")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_ylim(bottom=0)
-    axes.legend()
+    style.add_legend(figure, *axes.get_legend_handles_labels())
     return style.as_svg(figure)

@@ -1,15 +1,54 @@
 """Fill a template into one self-contained HTML page. Every value is escaped."""
 
 import base64
+import hashlib
 import math
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 import jinja2
 
 import fsrank
+from fsrank.model_selection.intervals import Interval
+from fsrank.report.labels import METRICS, MODELS, counted
+
+DASH = "\N{EN DASH}"
+
+
+class Table(NamedTuple):
+    """As a page shows it: headers in words, and a first cell that names its row."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+
+def figure_table(title: str, rows: Iterable[tuple[str, Mapping[str, Interval]]]) -> Table:
+    """A column for each metric that any of the rows has."""
+    rows = list(rows)
+    metrics = [name for name in METRICS if any(name in figures for _, figures in rows)]
+    cells = [(name, *map(figures.get, metrics)) for name, figures in rows]
+    return Table((title, *(METRICS[name] for name in metrics)), cells)
 
 
 def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def cell(value: Any, digits: int = 2) -> str:
+    if isinstance(value, Interval):
+        estimate, low, high = (cell(each, digits) for each in value)
+        return estimate if value.low is None else f"{estimate} ({low} to {high})"
+    if value is None or value == "" or (isinstance(value, float) and math.isnan(value)):
+        return DASH
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:z.{digits}f}" if isinstance(value, float) else str(value)
+
+
+@cache
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("fsrank.report"),
         autoescape=True,
@@ -17,17 +56,17 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"svg_uri": _svg_uri, "cell": _cell}
-    environment.globals["version"] = fsrank.__version__
-    return environment.get_template(template).render(values)
+    script = (files("fsrank.report") / "templates" / "features.js").read_text("utf-8")
+    environment.filters |= {"svg_uri": _svg_uri, "cell": cell, "counted": counted}
+    environment.globals |= {
+        "version": fsrank.__version__,
+        "models": MODELS,
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
+    return environment
 
 
 def _svg_uri(svg: bytes) -> str:
     """Shown as an image, an SVG can run no script, and its ids cannot clash with another's."""
     return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
-
-
-def _cell(value: Any, digits: int = 3) -> str:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return "\N{EN DASH}"
-    return f"{value:.{digits}f}" if isinstance(value, float) else str(value)

@@ -1,12 +1,14 @@
 """How every figure looks, and how it becomes SVG or PNG. Nothing here touches pyplot."""
 
 import io
+import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -16,6 +18,9 @@ BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
 SKY, VERMILION, INK = "#56B4E9", "#D55E00", "#1F2933"
 GREY, FAINT = "#7B8794", "#E4E7EB"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, INK, GREY)
+MARKERS = "os^Dv<P"
+WIDTH = 5.2
+"""In inches. It stays legible on a phone."""
 
 _SETTINGS: dict = {
     "axes.edgecolor": GREY,
@@ -27,6 +32,7 @@ _SETTINGS: dict = {
     "font.size": 10,
     "grid.color": FAINT,
     "image.cmap": "cividis",
+    "legend.fontsize": 9,
     "legend.frameon": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "fsrank",
@@ -48,14 +54,39 @@ def styled() -> Iterator[None]:
         yield
 
 
-def new_figure(width: float = 5.2, height: float = 3.6) -> tuple[Figure, Axes]:
-    """In inches. The default width stays legible on a phone."""
-    figure = Figure(figsize=(width, height), layout="constrained")
+class NotebookFigure(Figure):
+    """A notebook shows it whether or not pyplot has been imported."""
+
+    def _repr_png_(self) -> bytes:
+        return _saved(self, format="png", dpi=110)
+
+
+def blank_figure(height: float) -> Figure:
+    return NotebookFigure(figsize=(WIDTH, height), layout="constrained")
+
+
+def new_figure(height: float = 3.6) -> tuple[Figure, Axes]:
+    figure = blank_figure(height)
     return figure, figure.add_subplot()
 
 
+def new_canvas(height: float) -> tuple[Figure, Axes]:
+    """Bare axes that fill the figure, in inches from its bottom left corner."""
+    figure = NotebookFigure(figsize=(WIDTH, height))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(0, height))
+    axes.set_axis_off()
+    return figure, axes
+
+
+def add_legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) -> None:
+    """Above the axes, where it hides nothing. The figure grows to make room."""
+    columns = max(1, min(len(labels), 64 // (max(map(len, labels)) + 7)))
+    figure.set_figheight(figure.get_figheight() + 0.2 * math.ceil(len(labels) / columns))
+    figure.legend(handles, labels, loc="outside upper center", ncols=columns)
+
+
 def as_svg(figure: Figure) -> bytes:
-    return _saved(figure, format="svg", metadata={"Date": None, "Creator": None})
+    return _saved(figure, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
 
 
 def as_png(figure: Figure) -> bytes:

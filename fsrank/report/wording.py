@@ -1,107 +1,227 @@
-"""An analysis in plain words, for the top of the report and for the terminal."""
+"""An analysis in plain words, for the first screen of the report and for the terminal."""
 
-from importlib.metadata import version
+import shlex
 
 import polars as pl
 
-from fsrank.analysis.study import Analysis
-from fsrank.data.kinds import Kind
+from fsrank.analysis.signal import CANNOT_TELL
+from fsrank.analysis.study import COMBINED, COVARIATES, ENSEMBLE, SIGNATURE, Analysis
 from fsrank.errors import listing
+from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION, Assessment
+from fsrank.model_selection.intervals import Interval
+from fsrank.model_selection.result import Evaluation
+from fsrank.report import class_wording
+from fsrank.report.class_wording import GUESSING, METRIC, figures
+from fsrank.report.labels import METRICS, MODELS, counted, full_name, spaced, symbols_of
+from fsrank.report.tables import batch_figures
 
-TRANSFORMS = {
-    Kind.COUNTS: "converted to log counts per million, without rarely detected features",
-    Kind.COMPOSITIONS: "converted to centred log-ratios, without rarely detected features",
-    Kind.INTENSITIES: "log-transformed",
-    Kind.LOG: "taken to be on a log scale already",
-}
+_USEFUL = 0.7
+"""The least AUC at which a model is said to travel."""
+_LEAST_GAP = 0.01
+"""Pairs whose scores are closer than this tie, however steady the scores are."""
+_MOST_TIED = 5
+
+
+def summary(analysis: Analysis) -> str:
+    problem = analysis.problem
+    batches = "" if problem.cohorts is None else f" in {len(set(problem.cohorts))} batches"
+    return (
+        f"{len(problem.samples):,} samples from {problem.n_subjects:,} subjects{batches}, with "
+        f"{counted(len(problem.features), 'feature')}. {class_wording.outcome(analysis)}"
+    )
 
 
 def answers(analysis: Analysis) -> dict[str, str]:
-    """The four questions, each with its answer."""
-    return {
+    best = {"Which pair?": pair(analysis.evaluation)} if analysis.signal else {}
+    return main_answers(analysis) | best
+
+
+def main_answers(analysis: Analysis) -> dict[str, str]:
+    """The questions that apply, each with its answer. The hardest test of the models is first."""
+    covariates = listing(analysis.problem.roles.covariates)
+    found = {
         "Is there signal?": _signal(analysis),
-        "How well will it do on new samples?": _accuracy(analysis),
-        "Which pair?": _pair(analysis),
-        "Which genes?": _genes(analysis),
+        "How well did it do in the validation cohort?": _validation(analysis),
+        "How well will it do in a new batch?": _new_batch(analysis),
+        "How well will it do on new samples?": _new_subjects(analysis),
+        f"Do the omics add anything to {covariates}?": _added_value(analysis),
+        "Does another column tell the outcome?": _telling_columns(analysis),
+        "Which features?": _features(analysis),
     }
+    return {question: answer for question, answer in found.items() if answer}
+
+
+def markers(analysis: Analysis) -> list[str]:
+    return analysis.signature.filter(role="marker")["feature"].to_list()
 
 
 def _signal(analysis: Analysis) -> str:
     if analysis.signal:
         return f"Yes: {analysis.headline}."
+    if analysis.verdict == CANNOT_TELL:
+        return f"The data {analysis.headline}."
     return f"No: {analysis.headline}. A weak effect may still exist that more subjects would show."
 
 
-def _accuracy(analysis: Analysis) -> str:
-    estimate = analysis.assessments[analysis.main_model, "new_subjects"].estimate
-    text = f"Balanced accuracy {estimate}, where guessing gives {estimate.chance:.0%}."
-    if not analysis.signal:
-        text = f"No better than guessing, as far as these data show. {text}"
-    return text
+def _model(analysis: Analysis) -> str:
+    return f"the {MODELS[analysis.main_model].lower()}"
 
 
-def _pair(analysis: Analysis) -> str:
-    if not analysis.signal:
-        return "None: without signal, the differences between pairs are chance."
-    scores = analysis.evaluation.scores
-    best = scores.row(0, named=True)
-    close = (scores["gmean"] >= best["gmean"] - best["gmean_sd"]).sum() - 1
-    selection = f"the top {best['n_features']} features by {best['selector']}"
+def _new_subjects(analysis: Analysis) -> str:
+    if (analysis.main_model, NEW_SUBJECTS) not in analysis.assessments:
+        return "Unknown. No accuracy is given, since it could come from the design of the study."
+    result = analysis.figures(analysis.main_model, NEW_SUBJECTS)
+    source = "source" if analysis.problem.cohorts is None else "batches"
+    text = (
+        f"On new subjects from the same {source}, {_model(analysis)} reached {figures(result)}. "
+        + class_wording.guessing(analysis)
+    )
+    if analysis.signal:
+        return text
+    if analysis.verdict == CANNOT_TELL:
+        return f"Unknown. {text} This study cannot show whether that would hold."
+    if (result[METRIC].low or 0) <= GUESSING:
+        return f"No better than guessing, as far as these data show. {text}"
+    if analysis.main_model == COMBINED:
+        return f"{text} The covariates can account for that."
+    return f"{text} But the test found no signal, so do not rely on that."
+
+
+def _new_batch(analysis: Analysis) -> str:
+    if analysis.problem.cohorts is None or analysis.test.is_confounded:
+        return ""
+    if (analysis.main_model, NEW_BATCH) not in analysis.assessments:
+        return "Unknown. With one of the batches left out, too few subjects remain to train on."
+    by_batch, mean = batch_figures(analysis, NEW_BATCH), analysis.figures(analysis.main_model, NEW_BATCH)
+    if METRIC in mean and mean[METRIC].low is not None:
+        text = (
+            f"With each of {len(by_batch)} batches left out in turn, {_model(analysis)} reached a "
+            f"mean {figures(mean, 'interval for one new batch')}."
+        )
+    else:
+        each = "; ".join(f"in {name}, {figures(own, '')}" for name, own in list(by_batch.items())[:4])
+        others = "the other batch" if len(by_batch) == 2 else "the other batches"
+        text = (
+            f"Trained on {others}, {_model(analysis)} reached: {each}. An interval for a new batch "
+            "takes three batches in which the outcome varies."
+        )
+    if METRIC not in mean or analysis.verdict == CANNOT_TELL:
+        return text
+    if mean[METRIC].estimate < _USEFUL:
+        return f"Little or nothing travels between these batches. {text}"
+    if mean[METRIC].low is not None and mean[METRIC].low <= GUESSING:
+        text += " In any one new batch it could fail."
+    within = analysis.figures(analysis.main_model, NEW_SUBJECTS)
+    return f"{text} {class_wording.shifted_threshold(within, mean)}".strip()
+
+
+def _validation(analysis: Analysis) -> str:
+    if not analysis.validations:
+        return ""
+    assessment = analysis.assessments.get((analysis.main_model, VALIDATION))
+    if assessment is None:
+        return "Unknown. The cohort has no labelled sample that is new to the models."
+    text = validated(assessment)
+    if (analysis.main_model, NEW_SUBJECTS) in analysis.assessments and analysis.signal:
+        within = analysis.figures(analysis.main_model, NEW_SUBJECTS)
+        text += f" {class_wording.shifted_threshold(within, assessment.figures)}"
+    return text.strip()
+
+
+def validated(assessment: Assessment) -> str:
+    area = assessment.figures.get(METRIC)
+    text = (
+        f"On {counted(len(assessment.samples), 'new sample')}, the "
+        f"{MODELS[assessment.model].lower()} reached {figures(assessment.figures)}."
+    )
+    if area and (area.low or 0) <= GUESSING:
+        return f"{text} That does not show it to be better than guessing there."
+    return f"{text} Little of it travels." if area and area.estimate < _USEFUL else text
+
+
+def _added_value(analysis: Analysis) -> str:
+    if (gain := analysis.added_value) is None:
+        return ""
+    alone, omics, both = (
+        analysis.figures(model, NEW_SUBJECTS)[METRIC].estimate
+        for model in (COVARIATES, ENSEMBLE, COMBINED)
+    )
+    text = (
+        f"The covariates alone reach {METRICS[METRIC]} {alone:.2f}, the omics alone {omics:.2f}, "
+        f"and both together {both:.2f}. The gain over the covariates is {gain:+z.3f}."
+    )
+    if analysis.verdict == CANNOT_TELL:
+        return f"The data cannot tell. {text}"
+    return f"{'Yes' if adds_value(analysis) else 'Not as far as these data show'}. {text}"
+
+
+def adds_value(analysis: Analysis) -> bool:
+    gain = analysis.added_value
+    return analysis.signal and gain is not None and (gain.low or 0) > 0
+
+
+def _telling_columns(analysis: Analysis) -> str:
+    if not (rows := analysis.telling_columns.rows()):
+        return ""
+    (best, *figure), rest = rows[0], rows[1:]
+    others = listing((f"{name} ({area:.2f})" for name, area, *_ in rest), 4)
     return (
-        f"{best['classifier']} on {'all features' if best['selector'] == 'none' else selection} "
-        f"ranks first of {scores.height} pairs, with {close} more within the spread between "
-        "repeats. The saved model is no single pair, but an average of several strong ones."
+        f"Yes: {best} alone reaches {METRICS[METRIC]} {Interval(*figure)}."
+        + f" So do {others}." * bool(rest)
+        + " If a column is known before the outcome is, test whether the omics add to it, as with "
+        f"--covariates {shlex.quote(best)}."
     )
 
 
-def _genes(analysis: Analysis) -> str:
+def _features(analysis: Analysis) -> str:
     if not analysis.signal:
-        return "None: on these data, any list would be chance."
-    found = analysis.key_features
-    by_feature = found.features.group_by("feature", maintain_order=True).agg(
-        pl.max("selection_share")
+        return "None is named, and no selector or classifier: on these data any list could mislead."
+    symbols, names = symbols_of(analysis.problem), markers(analysis)
+    n_normalisers = analysis.signature.height - len(names)
+    normalisers = f", with {counted(n_normalisers, 'normaliser')}" * bool(n_normalisers)
+    text = (
+        f"The signature has {counted(len(names), 'marker')}{normalisers}: "
+        f"{listing((full_name(name, symbols) for name in names), 10)}."
     )
-    names = by_feature.sort("selection_share", descending=True, maintain_order=True)["feature"]
-    steadiness = (
-        "Other samples would give much the same list."
-        if found.stability >= 0.6
-        else "Other samples would give a partly different list."
-        if found.stability >= 0.3
-        else "The list is unstable: other samples would give a largely different one."
-    )
-    return f"{listing(names, 10)}. {steadiness}"
+    for tested_on, where in (
+        (VALIDATION, "In the validation cohort"),
+        (NEW_BATCH, "In a batch left out, on average,"),
+        (NEW_SUBJECTS, "On new subjects"),
+    ):
+        if (SIGNATURE, tested_on) in analysis.assessments:
+            if METRIC in (result := analysis.figures(SIGNATURE, tested_on)):
+                interval = "" if tested_on == NEW_BATCH else "interval"
+                text += f" {where} it reached {figures(result, interval)}."
+                break
+    shares = analysis.signature.filter(role="marker")["selection_share"].to_list()
+    return f"{text} {stability(shares)}"
 
 
-def methods(analysis: Analysis) -> str:
-    problem, test = analysis.problem, analysis.key_features.test
-    repeats, pairs = (
-        len(analysis.assessments[analysis.main_model, "new_subjects"].probabilities),
-        len(analysis.evaluation.pairs),
-    )
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "scipy"))
-    limit = analysis.settings.ensemble.max_features
-    sentences = [
-        f"{len(problem.y)} samples from {problem.n_subjects} subjects in {problem.n_classes} "
-        f"classes, with {len(problem.features):,} features, were analysed with fsrank "
-        f"{version('fsrank')} ({libraries}; seed {analysis.settings.ensemble.seed}).",
-        f"Values were {TRANSFORMS[problem.kind]}.",
-        problem.has_gaps
-        and "Missing values were imputed with low values if missingness tracked low abundance, "
-        "and otherwise with the median.",
-        "The classifier was a weighted average of class-balanced linear models and random forests"
-        + (f" on at most {limit} features chosen by an elastic net" if limit else "")
-        + ", calibrated and weighted by inner cross-validation.",
-        f"Its balanced accuracy was estimated by {repeats} round(s) of stratified cross-validation "
-        "with up to five folds, in which preprocessing, feature selection, weighting and "
-        "calibration were redone on each training fold, and no subject was on both sides.",
-        "The 95% interval is a Wilson interval on the effective number of subjects, widened for "
-        "training variability.",
-        f"Signal was tested by {test.permutations} permutations of the labels that respected "
-        "subjects, with the cross-validated AUC of a nearest-centroid classifier as the statistic.",
-        f"{pairs} pairs of feature selector and classifier were ranked by the geometric mean of "
-        f"the class recalls over {analysis.evaluation.repeats} rounds of cross-validation.",
-        "Key features were proposed by Boruta (Kursa and Rudnicki, 2010) and reduced by a wrapper "
-        "after Jung and Park; their stability is the index of Nogueira and others (2018) over the "
-        "outer folds.",
-    ]
-    return " ".join(sentence for sentence in sentences if sentence)
+def stability(shares: list[float]) -> str:
+    """From the share of the folds that chose each marker."""
+    n_steady, n_never = sum(share >= 0.5 for share in shares), shares.count(0)
+    if len(shares) == 1:
+        facts = f"{shares[0]:.0%} of the folds chose it"
+    else:
+        facts = f"{n_steady} of the {len(shares)} were chosen in at least half of the folds"
+        facts += f", and {n_never} in none" * bool(n_never)
+    if n_steady == len(shares) and sum(shares) >= 0.8 * len(shares):
+        return f"Other subjects would give much the same markers: {facts}."
+    if 2 * n_steady >= len(shares):
+        return f"Other subjects could give a partly different list: {facts}."
+    return f"The list is unstable, and other subjects would give a largely different one: {facts}."
+
+
+def pair(evaluation: Evaluation) -> str:
+    scores, best = evaluation.scores, evaluation.scores.row(0, named=True)
+    n_tied = scores.filter(
+        pl.col("gmean") >= best["gmean"] - max(best["gmean_sd"] or 0, _LEAST_GAP)
+    ).height
+    selection = f"the top {best['n_features']} by {spaced(best['selector'])}"
+    name = f"{spaced(best['classifier'])} on {'all features' if best['selector'] == 'none' else selection}"
+    if n_tied == 1:
+        return f"Of {scores.height} pairs of selector and classifier, {name} ranks first."
+    tie = f"{n_tied} of {scores.height} pairs of selector and classifier tie for the best score"
+    if 2 * n_tied > scores.height:
+        return f"It hardly matters: {tie}."
+    return f"{'No one pair stands out: ' * (n_tied > _MOST_TIED)}{tie}. One is {name}."

@@ -1,0 +1,20 @@
+"""How a notebook shows a result."""
+
+from html import escape
+from typing import ClassVar
+
+_MOST_ROWS = 10
+
+
+class Displayed:
+    """Its `repr`, and then the first rows of the frames that `shown_tables` names."""
+
+    shown_tables: ClassVar[tuple[str, ...]] = ()
+
+    def _repr_html_(self) -> str:
+        parts = [f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>']
+        for name in self.shown_tables:
+            if (table := getattr(self, name)).height:
+                title = f"<p><code>.{name}</code>: {table.height:,} row(s)</p>"
+                parts += [title, table.head(_MOST_ROWS)._repr_html_()]
+        return "".join(parts)

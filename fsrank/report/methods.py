@@ -1,0 +1,159 @@
+"""The methods paragraph. Each sentence is said only of a run that did what it says."""
+
+import platform
+from importlib.metadata import version
+
+import numpy as np
+
+from fsrank.analysis.performance import outer_splitters
+from fsrank.analysis.study import SIGNATURE, Analysis
+from fsrank.errors import listing
+from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION
+from fsrank.model_selection.splitters import Split
+from fsrank.models.ensemble import FEWEST_SUBJECTS
+from fsrank.models.representation import RANKS, RATIOS
+from fsrank.report import class_wording, wording
+from fsrank.report.labels import counted
+
+_LIBRARIES = ("numpy", "scipy", "numba", "polars")
+_REPRESENTATIONS = {
+    RANKS: " It read each feature's rank within its sample.",
+    RATIOS: " It read each feature's log ratio to its sample's mean.",
+}
+
+
+def paragraph(analysis: Analysis, preprocessing: list[str]) -> str:
+    parts = [_data(analysis), *preprocessing, _test(analysis)]
+    if (analysis.main_model, NEW_SUBJECTS) in analysis.assessments:
+        parts += [*_models(analysis), *_testing(analysis)]
+    if (analysis.main_model, VALIDATION) in analysis.assessments:
+        parts.append(
+            "The models were trained on the features that the validation cohort shares, and were "
+            "locked before its labels were used."
+        )
+    if analysis.signal:
+        parts += _features(analysis)
+    return " ".join(filter(None, parts))
+
+
+def command(analysis: Analysis) -> str:
+    """The command line or, for a run from Python, the call."""
+    settings = analysis.settings
+    given = {
+        "covariates": list(analysis.problem.roles.covariates) or None,
+        "positive": analysis.positive,
+        "specificity": settings.specificity,
+        "prevalence": settings.prevalence,
+        "max_features": settings.ensemble.max_features,
+        "seed": settings.ensemble.seed,
+    }
+    arguments = ["data", *["validation=cohort"] * bool(analysis.validations)]
+    arguments += [f"{name}={value!r}" for name, value in given.items() if value is not None]
+    return settings.command or f"fsrank.analyze({', '.join(arguments)})"
+
+
+def has_inner_folds(analysis: Analysis) -> bool:
+    return analysis.problem.n_subjects >= FEWEST_SUBJECTS
+
+
+def _data(analysis: Analysis) -> str:
+    problem = analysis.problem
+    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    n_out = sum(map(len, problem.left_out.values()))
+    return (
+        f"The data were analysed with fsrank {version('fsrank')} (Python "
+        f"{platform.python_version()}, {libraries}; seed {analysis.settings.ensemble.seed}). "
+        + f"Of {n_out + len(problem.samples):,} samples, {n_out:,} could not be used. " * bool(n_out)
+        + f"The analysis covered {wording.summary(analysis)}"
+    )
+
+
+def _test(analysis: Analysis) -> str:
+    test = analysis.test
+    if np.isnan(test.p_value):
+        return f"Signal could not be tested: {test.reason}."
+    given = f", allowing for {' and '.join(test.given)}" if test.given else ""
+    return (
+        f"Signal was tested with {test.permutations} permutations of the outcome that respected "
+        f"subjects{given}. The statistic combined the largest rank correlation between a feature "
+        "and the outcome with sums of powers of all these correlations."
+    )
+
+
+def _models(analysis: Analysis) -> list[str]:
+    problem, ensemble = analysis.problem, analysis.model.predictor().omics
+    limit, target = analysis.settings.ensemble.max_features, analysis.target
+    chosen = (
+        "The ensemble's weights, the signature's size, both calibrations and the cutoffs (for "
+        f"{target.specificity:.0%} specificity) were chosen by inner cross-validation."
+        if has_inner_folds(analysis)
+        else f"With fewer than {FEWEST_SUBJECTS} subjects there was no inner cross-validation, so "
+        "the ensemble's members had equal weights, the signature had a fixed size, neither was "
+        f"calibrated, and the cutoff was a probability of {1 / problem.n_classes:.2g}."
+    )
+    return [
+        "Two models were fitted, with every class weighted equally. The ensemble averaged "
+        f"{counted(len(ensemble.members), 'member')}, from a set of linear models and random "
+        f"forests.{_REPRESENTATIONS.get(ensemble.representation, '')}",
+        "The signature was a linear score of markers chosen by forward selection, with "
+        "coefficients from shrunken linear discriminant analysis.",
+        f"Neither could use more than {counted(limit, 'feature')}." if limit else "",
+        chosen,
+        class_wording.population(target),
+        "Training samples were adjusted for batch within each fold, and classes were compared "
+        "within batches." * bool(problem.batch_codes.any()),
+        f"The covariates ({listing(problem.roles.covariates, 30)}) entered a ridge logistic "
+        "regression, alone and together with an ensemble whose features were selected given the "
+        "covariates. The gain in AUC has DeLong's paired interval, by subject."
+        * (problem.covariates is not None),
+    ]
+
+
+def _testing(analysis: Analysis) -> list[str]:
+    problem = analysis.problem
+    splitters = outer_splitters(problem, analysis.settings.ensemble.seed)
+    rounds = {name: splitter.split(problem) for name, splitter in splitters.items()}
+    folds: list[Split] = [split for each in rounds.values() for one in each for split in one]
+    n_small = sum(len(np.unique(problem.groups[split.train])) < FEWEST_SUBJECTS for split in folds)
+    sentences = [
+        f"Performance was estimated by {counted(len(rounds[NEW_SUBJECTS]), 'round')} of stratified "
+        f"{len(rounds[NEW_SUBJECTS][0])}-fold cross-validation. Preprocessing and all fitting were "
+        "redone on each training fold, and no subject was on both sides of a split.",
+        f"In {n_small} of {len(folds)} training folds there were fewer than {FEWEST_SUBJECTS} "
+        "subjects, so their models had no inner cross-validation."
+        * bool(n_small and has_inner_folds(analysis)),
+        "With more than two classes, the AUC is the mean over each class against the rest."
+        * (problem.n_classes > 2),
+        "The 95% intervals are score intervals (Newcombe's for the AUC, and Wilson's for shares) "
+        "on the effective number of subjects, widened for the variability of training.",
+    ]
+    if NEW_BATCH in rounds:
+        figures = analysis.figures(SIGNATURE, NEW_BATCH).values()
+        n_folds, n_batches = len(rounds[NEW_BATCH][0]), len(wording.batch_figures(analysis, NEW_BATCH))
+        sentences.append(
+            f"The {n_batches} batches were also left out in turn"
+            + f", in {n_folds} groups" * (n_folds < n_batches)
+            + ", and their spread gave a 95% prediction interval for one new batch (Student's t, "
+            "on the arcsine scale)" * any(figure.low is not None for figure in figures)
+            + "."
+        )
+    return sentences
+
+
+def _features(analysis: Analysis) -> list[str]:
+    problem, evaluation = analysis.problem, analysis.evaluation
+    allowed_for = {
+        "subjects": problem.n_subjects < len(problem.samples),
+        "batches": problem.batch_codes.any(),
+        "the covariates": problem.covariates is not None,
+    }
+    given = " and ".join(name for name, is_allowed in allowed_for.items() if is_allowed)
+    return [
+        "Each feature's effect came from a linear model with variances moderated as in limma"
+        f"{given and f', allowing for {given}'}, with Benjamini and Hochberg's false discovery rate.",
+        f"In addition, {len(evaluation.pairs)} pairs of feature selector and classifier were ranked "
+        f"by the geometric mean of the class recalls over {evaluation.repeats} rounds of "
+        "cross-validation.",
+        "Key features were proposed by Boruta (Kursa and Rudnicki, 2010) and reduced by a wrapper "
+        "after Jung and Park; their stability is the index of Nogueira and others (2018).",
+    ]

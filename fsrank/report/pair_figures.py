@@ -1,0 +1,45 @@
+"""Figures of the pairs of selector and classifier."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from fsrank.model_selection.result import Evaluation
+from fsrank.report.labels import spaced
+from fsrank.report.style import INK, MARKERS, add_legend, new_figure
+
+_PAIRS_DRAWN = 5
+
+
+def pair_heat_map(evaluation: Evaluation) -> Figure:
+    selectors, classifiers = evaluation.protocol.selectors, evaluation.protocol.classifiers
+    scores = evaluation.mean_curves.max(axis=1).reshape(len(selectors), len(classifiers))
+    figure, axes = new_figure(height=4.2)
+    low, high = min(scores.min(), scores.max() - 0.1), scores.max()
+    axes.imshow(scores, aspect="auto", cmap="Blues", vmin=low, vmax=high)
+    for (row, column), score in np.ndenumerate(scores):
+        colour = "white" if score > low + 0.6 * (high - low) else INK
+        axes.text(column, row, f"{score:.2f}", ha="center", va="center", color=colour, fontsize=8.5)
+    axes.set_xticks(range(len(classifiers)), map(spaced, classifiers), rotation=35, ha="right", fontsize=9)
+    axes.set_yticks(range(len(selectors)), map(spaced, selectors), fontsize=9)
+    return figure
+
+
+def score_by_size(evaluation: Evaluation) -> Figure:
+    """The best pair of each of the best few selectors."""
+    figure, axes = new_figure()
+    best = evaluation.scores.filter(evaluation.scores["selector"] != "none")
+    best = best.unique("selector", keep="first", maintain_order=True).head(_PAIRS_DRAWN)
+    for pair, marker in zip(best.select("selector", "classifier").rows(), MARKERS, strict=False):
+        row = evaluation.pairs.index(pair)
+        axes.plot(
+            evaluation.sizes[row],
+            evaluation.mean_curves[row],
+            marker=marker,
+            label=" + ".join(map(spaced, pair)),
+        )
+    axes.set(xscale="log", xlabel="Features kept", ylabel="Gmean")
+    axes.set_xticks(evaluation.sizes[row], map(str, evaluation.sizes[row]))
+    axes.minorticks_off()
+    axes.grid(axis="y")
+    add_legend(figure, *axes.get_legend_handles_labels())
+    return figure

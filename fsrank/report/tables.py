@@ -1,0 +1,156 @@
+"""The tables of an analysis: frames for the folder, and tables in words for the page."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from fsrank.analysis.study import Analysis
+from fsrank.data.problem import Problem
+from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION
+from fsrank.model_selection.intervals import Interval
+from fsrank.report import class_tables, key_features
+from fsrank.report.labels import MODELS, TESTED_ON, Symbols, full_name, spaced, symbols_of
+from fsrank.report.page import Table, figure_table
+
+NAMES = (
+    *("performance", "by_batch", "added_value", "telling_columns", "signature", "features"),
+    *("samples", "pair_scores", "model_members", "validation_predictions", "validation_markers"),
+    *class_tables.NAMES,
+    *key_features.TABLES,
+)
+
+
+def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
+    """Without signal, the tables of features and of pairs have a header and no rows."""
+    has_signal, gain = analysis.signal, analysis.added_value
+    found = {
+        "performance": analysis.performance,
+        "signature": analysis.signature,
+        "features": analysis.features if has_signal else analysis.features.clear(),
+        "samples": _samples(analysis.problem),
+        "pair_scores": pl.DataFrame(schema=["selector", "classifier", "gmean", "n_features"]),
+        "model_members": analysis.model.predictor().omics.description(),
+    }
+    optional = {
+        "by_batch": analysis.by_batch,
+        "added_value": pl.DataFrame([gain._asdict()] if gain else []),
+        "telling_columns": analysis.telling_columns,
+    }
+    if prediction := analysis.validations.get(analysis.main_model):
+        optional["validation_predictions"] = prediction.predictions
+        if prediction.validation:
+            optional["validation_markers"] = prediction.validation.markers
+    if has_signal:
+        found["pair_scores"] = analysis.evaluation.scores
+        found |= key_features.tables(analysis.key_features)
+    found |= {name: table for name, table in optional.items() if table.height}
+    return found | class_tables.frames(analysis)
+
+
+def _samples(problem: Problem) -> pl.DataFrame:
+    """Samples with one number under `subject` stayed on one side of every split."""
+    kept = pl.DataFrame({"sample": problem.samples, "subject": problem.groups + 1})
+    rows = [(name, reason) for reason, names in problem.left_out.items() for name in names]
+    others = pl.DataFrame(rows, {"sample": str, "left_out": str}, orient="row")
+    return pl.concat([kept, others], how="diagonal")
+
+
+def page_tables(analysis: Analysis) -> dict[str, Table]:
+    found = class_tables.page_tables(analysis)
+    for tested_on in (NEW_SUBJECTS, NEW_BATCH):
+        models = [model for model in MODELS if (model, tested_on) in analysis.assessments]
+        if models:
+            figures = {MODELS[model]: analysis.figures(model, tested_on) for model in models}
+            found[tested_on] = figure_table("Model", figures.items())
+    keys = [(m, way) for way in TESTED_ON for m in MODELS if (m, way) in analysis.assessments]
+    found["at_cutoff"] = figure_table(
+        "Model and test",
+        (
+            (f"{MODELS[model]}, on {TESTED_ON[way].lower()}", analysis.assessments[model, way].at_cutoff)
+            for model, way in keys
+            if way != VALIDATION
+        ),
+    )
+    if analysis.by_batch.height:
+        found |= {f"{way}_by_batch": _by_batch(analysis, way) for way in (NEW_SUBJECTS, NEW_BATCH)}
+    if analysis.signal:
+        members = analysis.model.predictor().omics.description().rows()
+        found["members"] = Table(("Member", "Weight"), [(spaced(m), w) for m, w in members])
+        found |= {"signature": _signature(analysis)} | _key_features(analysis)
+    return found
+
+
+def batch_figures(analysis: Analysis, tested_on: str) -> dict[str, dict[str, Interval]]:
+    """By batch and metric, for the main model."""
+    table = analysis.by_batch.filter(model=analysis.main_model, tested_on=tested_on)
+    found: dict[str, dict[str, Interval]] = {}
+    for batch, metric, *figure in table.select("batch", "metric", *Interval._fields).rows():
+        found.setdefault(batch, {})[metric] = Interval(*figure)
+    return found
+
+
+def _by_batch(analysis: Analysis, tested_on: str) -> Table:
+    return figure_table("Batch", batch_figures(analysis, tested_on).items())
+
+
+def joined_samples(problem: Problem) -> list[list[str]]:
+    """The sets that count as one subject though no subject id says so."""
+    names, ids = np.array(problem.samples, object), problem.subjects
+    sets = (problem.groups == group for group in np.flatnonzero(np.bincount(problem.groups) > 1))
+    return [
+        names[rows].tolist()
+        for rows in sets
+        if ids is None or len(set(ids[rows])) > 1 or None in ids[rows]
+    ]
+
+
+def _signature(analysis: Analysis) -> Table:
+    symbols, table = symbols_of(analysis.problem), analysis.signature
+    headers = ["Feature", "Role", "Coefficient", "Chosen in folds", "Close correlates"]
+    rows = [
+        (
+            full_name(row["feature"], symbols),
+            row["role"],
+            f"{row['coefficient']:z.3g}" + (f" for {row['class']}" if "class" in row else ""),
+            f"{row['selection_share']:.0%}",
+            *(_stand_ins(row, symbols) if row["role"] == "marker" else (None, None)),
+        )
+        for row in table.iter_rows(named=True)
+    ]
+    return Table([*headers, "Others about as good"], rows)
+
+
+def _stand_ins(row: dict, symbols: Symbols) -> tuple[str, int | None]:
+    named = re.findall(r"(.+?) \((-?\d\.\d\d)\)(?:, |$)", row["correlates"] or "", re.DOTALL)
+    listed = "; ".join(f"{full_name(name, symbols)}: {rho}" for name, rho in named)
+    n_more = (row["n_correlates"] or 0) - len(named)
+    return listed + f"; and {n_more} more" * (n_more > 0), row["n_about_as_good"]
+
+
+def _key_features(analysis: Analysis) -> dict[str, Table]:
+    found, symbols = analysis.key_features, symbols_of(analysis.problem)
+    accuracy = [
+        (
+            spaced(row["classifier"]),
+            row["n_features"],
+            Interval(row["nested"], row["nested_low"], row["nested_high"]),
+            *(row[name] for name in ("apparent", "all_features", "stability")),
+        )
+        for row in found.accuracy.iter_rows(named=True)
+    ]
+    features = [
+        (
+            full_name(row["feature"], symbols),
+            spaced(row["classifier"]),
+            f"{row['selection_share']:.0%}",
+            *(row[name] for name in ("confirmed", "direction", "detection")),
+        )
+        for row in found.features.iter_rows(named=True)
+    ]
+    scores = ("On new subjects", "Apparent (optimistic)", "With all features", "Stability")
+    facts = ("Chosen in folds", "Confirmed by Boruta", "Direction", "Detected in")
+    return {
+        "key_accuracy": Table(("Classifier", "Key features", *scores), accuracy),
+        "key_features": Table(("Feature", "Classifier", *facts), features),
+    }
