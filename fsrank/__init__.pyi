@@ -1,5 +1,4 @@
 from .analysis.key_feature_result import KeyFeatures as KeyFeatures
-from .analysis.study import Analysis as Analysis
 from .api.analysis import analyze as analyze
 from .api.auto import AutoClassifier as AutoClassifier
 from .api.boruta import Boruta as Boruta
@@ -11,6 +10,7 @@ from .api.prediction import predict as predict
 from .api.reading import read as read
 from .api.recommendation import Recommendation as Recommendation
 from .api.recommendation import recommend as recommend
+from .api.results import Analysis as Analysis
 from .api.signature import Signature as Signature
 from .api.wrapper import key_features as key_features
 from .data.dataset import Dataset as Dataset

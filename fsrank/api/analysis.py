@@ -1,12 +1,13 @@
 """`fsrank.analyze`."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from fsrank.analysis.study import Analysis, AnalysisSettings, Stage, analyse, silent
+from fsrank.analysis.study import AnalysisSettings, Stage, analyse, silent
 from fsrank.api.inputs import warn_of
 from fsrank.api.recommendation import model_version
+from fsrank.api.results import Analysis
 from fsrank.data.cohorts import merged, on_shared_features, scales_differ
 from fsrank.data.dataset import Dataset
 from fsrank.data.problem import prepare
@@ -100,12 +101,13 @@ def analyze(
     warn_of(problem.notes)
     settings.target(problem)  # a mistake in it should stop the run before a folder is made
     if out is not None:
-        from fsrank.report.analysis import check_folder, write_analysis
+        from fsrank.report.analysis import check_folder
 
         check_folder(Path(out), force)
-    analysis = analyse(problem, settings, progress, validation)
+    found = analyse(problem, settings, progress, validation)
+    analysis = Analysis(**{field.name: getattr(found, field.name) for field in fields(found)})
     if out is not None:
-        write_analysis(analysis, Path(out), force)
+        analysis.write(out, force)
     return analysis
 
 

@@ -22,6 +22,8 @@ def predict(
     signature: bool = False,
     adapt: bool = False,
     prevalence: float | None = None,
+    report: Path | str | None = None,
+    force: bool = False,
 ) -> Prediction:
     """Apply a model to new samples and, where they have labels, validate it on them.
 
@@ -40,6 +42,9 @@ def predict(
         are mixed as they were in training.
     prevalence : float, optional
         The positive class's share of the population. Otherwise all classes count as equally common.
+    report : path, optional
+        An HTML file for the validation: discrimination, calibration, each marker's direction, and
+        drift. `force` replaces an existing file.
 
     Returns
     -------
@@ -54,6 +59,10 @@ def predict(
     >>> fsrank.predict(model, data.X[40:], prevalence=0.1).predictions.height
     20
     """
+    if report is not None:
+        from fsrank.report.files import check_file
+
+        check_file(Path(report), force)
     design = {"subjects": subjects, "batches": batches, "covariates": covariates}
     if isinstance(model, str | os.PathLike):
         model = load_model(Path(model))
@@ -64,4 +73,8 @@ def predict(
         model = model.model_
     prediction = apply_model(model, data, signature, adapt, prevalence)
     warn_of(prediction.notes)
+    if report is not None:
+        from fsrank.report.validation import validation_page
+
+        Path(report).write_bytes(validation_page(model, prediction).encode(errors="replace"))
     return prediction

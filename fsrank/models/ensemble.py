@@ -47,7 +47,7 @@ _ON_A_PANEL = (
 _RECOMMENDED = 2
 # A model file holds linear models and forests, and so no training sample.
 _STORABLE = ("logistic", "svm", "lda", "centroids", "forest")
-_FEWEST_SUBJECTS = 10
+FEWEST_SUBJECTS = 10
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def fit_ensemble(
     """With batches, it is calibrated and weighted on batches that are left out."""
     seed, n_features = seed_for(problem, "ensemble", settings.seed), problem.X.shape[1]
     size = min(settings.max_features or n_features, n_features)
-    can_probe = problem.n_subjects >= _FEWEST_SUBJECTS
+    can_probe = problem.n_subjects >= FEWEST_SUBJECTS
     recipes: tuple[Recipe, ...] = _ON_A_PANEL
     if size == n_features:
         recipes = _CORE + _ACROSS_BATCHES * bool(problem.batch_codes.any())

@@ -38,7 +38,11 @@ def analysis_files(analysis: Analysis) -> dict[str, bytes]:
 def _page(analysis: Analysis, values: Values, contents: dict[str, bytes]) -> str:
     problem, preprocessing = analysis.problem, describe(analysis.problem)
     main = analysis.assessments.get((analysis.main_model, NEW_SUBJECTS))
-    saved = [analysis.assessments[name, NEW_SUBJECTS] for name in (analysis.main_model, SIGNATURE) if main]
+    saved = [
+        analysis.assessments[name, NEW_SUBJECTS]
+        for name in (analysis.main_model, SIGNATURE)
+        if main
+    ]
     return render(
         "analysis.html",
         analysis=analysis,
@@ -56,7 +60,8 @@ def _page(analysis: Analysis, values: Values, contents: dict[str, bytes]) -> str
         contrast=class_wording.contrast(analysis.target),
         formula=analysis.signal and formula_section(analysis),
         features=analysis.signal and feature_section(analysis, values),
-        validation=analysis.validations and validation.section(analysis.model, analysis.validations),
+        validation=analysis.validations
+        and validation.section(analysis.model, analysis.validations),
         methods=methods.paragraph(analysis, preprocessing),
         command=methods.command(analysis),
         tables=tables.page_tables(analysis),

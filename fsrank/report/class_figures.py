@@ -114,13 +114,17 @@ def box_plots(problem: Problem, features: list[str], values: Floats, symbols: Sy
     n_rows, width = math.ceil(len(features) / n_columns), style.WIDTH / n_columns
     legend_columns = max(1, min(n_classes, 64 // (max(map(len, names)) + 7)))
     height = _PANEL_HEIGHT * (2 if len(features) == 1 else 1)
-    figure, axes = style.new_canvas(n_rows * height + 0.2 * math.ceil(n_classes / legend_columns) + 0.2)
+    figure, axes = style.new_canvas(
+        n_rows * height + 0.2 * math.ceil(n_classes / legend_columns) + 0.2
+    )
     step = (width - 0.55) / n_classes
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(values))
     points, boxes, rules = np.full((*values.shape, 2), np.nan), [], []
     for number, (feature, column) in enumerate(zip(features, values.T, strict=True)):
         left, bottom = number % n_columns * width + 0.5, (n_rows - 1 - number // n_columns) * height
-        title = "\n".join(short(each, int(14 * width)) for each in (symbols.get(feature), feature) if each)
+        title = "\n".join(
+            short(each, int(14 * width)) for each in (symbols.get(feature), feature) if each
+        )
         axes.text(left - 0.25 + width / 2 - 0.1, bottom + height - 0.3, title, ha="center", size=8)
         if not np.isfinite(column).any():
             continue
@@ -138,8 +142,18 @@ def box_plots(problem: Problem, features: list[str], values: Floats, symbols: Sy
             boxes += _box(heights[problem.y == label], left + step * (label + 0.5), 0.36 * step)
     size = 3.5 if len(values) <= 150 else 2
     handles = [
-        axes.plot(*points[problem.y == label].reshape(-1, 2).T, marker, c=colour, ms=size, mew=0, alpha=0.7, rasterized=values.size > 2000)[0]
-        for label, colour, marker in zip(range(n_classes), cycle(style.PALETTE), cycle(style.MARKERS))
+        axes.plot(
+            *points[problem.y == label].reshape(-1, 2).T,
+            marker,
+            c=colour,
+            ms=size,
+            mew=0,
+            alpha=0.7,
+            rasterized=values.size > 2000,
+        )[0]
+        for label, colour, marker in zip(
+            range(n_classes), cycle(style.PALETTE), cycle(style.MARKERS)
+        )
     ]
     axes.add_collection(LineCollection(rules, colors=style.GREY, linewidths=0.8))
     axes.add_collection(LineCollection(boxes, colors=style.INK, linewidths=0.8, zorder=3))

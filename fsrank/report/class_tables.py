@@ -68,10 +68,14 @@ def confusion_counts(assessment: Assessment) -> Integers:
 
 def page_tables(analysis: Analysis) -> dict[str, Table]:
     problem, sizes = analysis.problem, class_sizes(analysis.problem)
-    keys = [(model, NEW_SUBJECTS) for model in MODELS if (model, NEW_SUBJECTS) in analysis.assessments]
+    keys = [
+        (model, NEW_SUBJECTS) for model in MODELS if (model, NEW_SUBJECTS) in analysis.assessments
+    ]
     found = {"classes": Table(("Class", "Samples", "Subjects"), sizes.rows())}
     if problem.cohorts is not None:
-        rows = [(batch, *counts.tolist()) for batch, counts in zip(*_by_batch(problem), strict=True)]
+        rows = [
+            (batch, *counts.tolist()) for batch, counts in zip(*_by_batch(problem), strict=True)
+        ]
         found["classes_by_batch"] = Table(("Batch", *problem.classes), rows)
     if keys:
         recalls = (analysis.assessments[key].estimate.recalls for key in keys)
@@ -117,7 +121,9 @@ def _accuracy(analysis: Analysis) -> pl.DataFrame:
             row = {"tested_on": words} | asdict(assessment.estimate)
             # For a new batch, this is the mean over the batches and its prediction interval.
             share = analysis.figures(analysis.main_model, tested_on).get("balanced_accuracy")
-            rows.append(row | dict(zip(("balanced_accuracy", "low", "high"), share or (), strict=False)))
+            rows.append(
+                row | dict(zip(("balanced_accuracy", "low", "high"), share or (), strict=False))
+            )
     return pl.DataFrame(rows).drop("recalls")
 
 

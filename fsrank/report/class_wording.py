@@ -56,7 +56,9 @@ def guessing(analysis: Analysis) -> str:
 
 def shifted_threshold(within: Mapping[str, Interval], across: Mapping[str, Interval]) -> str:
     """Said where the calls suffer in other data much more than the order of the samples does."""
-    lost = {name: within[name].estimate - across[name].estimate for name in across if name in within}
+    lost = {
+        name: within[name].estimate - across[name].estimate for name in across if name in within
+    }
     if lost.get("balanced_accuracy", 0) - max(lost.get("auc", 0), 0) < 0.08:
         return ""
     return "The order of the samples travels better than the threshold, so set a cutoff on site."

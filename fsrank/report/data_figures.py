@@ -26,11 +26,22 @@ _MOST_NAMED = 12
 def sample_flow(problem: Problem, groups: Sequence[str]) -> Figure:
     """`groups` has a line for each kind of sample that was analysed."""
     n_kept, n_out = len(problem.samples), sum(map(len, problem.left_out.values()))
-    reasons = [f"{len(names):,} with {short(why, 90)}" if why.startswith("no ") else f"{len(names):,} of {short(why, 90)}" for why, names in problem.left_out.items()]
+    reasons = [
+        f"{len(names):,} with {short(why, 90)}"
+        if why.startswith("no ")
+        else f"{len(names):,} of {short(why, 90)}"
+        for why, names in problem.left_out.items()
+    ]
     boxes = [
         (0.1, [f"{counted(n_kept + n_out, 'sample')} read"]),
         (1.4, [f"{n_out:,} left out" if n_out else "None left out", *_lines(reasons)]),
-        (0.1, [f"{n_kept:,} analysed, from {counted(problem.n_subjects, 'subject')}", *_lines(groups)]),
+        (
+            0.1,
+            [
+                f"{n_kept:,} analysed, from {counted(problem.n_subjects, 'subject')}",
+                *_lines(groups),
+            ],
+        ),
     ]
     heights = [_LINE * (len(lines) + 1) for _, lines in boxes]
     figure, axes = style.new_canvas(top := sum(heights) + 0.55)
@@ -102,7 +113,9 @@ def name_points(axes: Axes, points: Floats, names: Sequence[str]) -> None:
         width = 0.0165 * len(name) + 0.02
         for side in (1, -1) if x > 0.5 else (-1, 1):
             start = x if side == 1 else x - width
-            is_free = all(abs(y - at) > 0.045 or start > b or start + width < a for a, b, at in taken)
+            is_free = all(
+                abs(y - at) > 0.045 or start > b or start + width < a for a, b, at in taken
+            )
             if is_free and 0 < start < 1 - width:
                 taken.append((start, start + width, y))
                 placing = {"ha": "left" if side == 1 else "right", "va": "center", "fontsize": 8}

@@ -24,7 +24,9 @@ _QUARTILES = np.linspace(0, 1, 5)
 
 
 def feature_section(analysis: Analysis, values: Values) -> dict[str, Any]:
-    table = analysis.features.with_row_index("column").sort("p", nulls_last=True, maintain_order=True)
+    table = analysis.features.with_row_index("column").sort(
+        "p", nulls_last=True, maintain_order=True
+    )
     problem, X = analysis.problem, values.of(table["column"].to_numpy())
     least, greatest = np.fmin.reduce(X), np.fmax.reduce(X)
     X -= least

@@ -8,8 +8,17 @@ from matplotlib.figure import Figure
 
 from fsrank.analysis.study import SIGNATURE, Analysis
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, Assessment
-from fsrank.report import class_figures, class_tables, class_wording, data_figures
-from fsrank.report import key_features, pair_figures, transfer_figures, validation, wording
+from fsrank.report import (
+    class_figures,
+    class_tables,
+    class_wording,
+    data_figures,
+    key_features,
+    pair_figures,
+    transfer_figures,
+    validation,
+    wording,
+)
 from fsrank.report.labels import MODELS, symbols_of
 from fsrank.report.style import PALETTE
 from fsrank.report.values import Values
@@ -32,7 +41,9 @@ def drawings(analysis: Analysis, values: Values) -> Drawings:
     if problem.cohorts is not None and len(set(problem.cohorts)) <= _MOST_BATCHES_DRAWN:
         found["pca_by_batch"] = partial(data_figures.pca, values, problem.cohorts.tolist())
     if (analysis.main_model, NEW_BATCH) in analysis.assessments:
-        found["forest"] = partial(transfer_figures.forest, analysis, class_wording.chances(analysis))
+        found["forest"] = partial(
+            transfer_figures.forest, analysis, class_wording.chances(analysis)
+        )
     if analysis.signal:
         effect, markers = class_wording.effect(analysis), wording.markers(analysis)
         found |= {

@@ -24,6 +24,14 @@ def check_free(folder: Path, names: Iterable[str], force: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
+def check_file(file: Path, force: bool) -> None:
+    if file.is_dir():
+        raise InputError(f"{file} is a folder. Give the name of a file.")
+    if (file.exists() or file.is_symlink()) and not force:
+        raise InputError(f"{file} exists. Choose another name, or add --force to replace it.")
+    file.parent.mkdir(parents=True, exist_ok=True)
+
+
 def file_names(tables: Iterable[str], figures: Iterable[str]) -> list[str]:
     images = [f"figures/{name}.{kind}" for name in figures for kind in ("svg", "png")]
     return [f"tables/{name}.csv" for name in tables] + images

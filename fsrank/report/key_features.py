@@ -10,7 +10,17 @@ from matplotlib.ticker import MaxNLocator
 
 from fsrank.analysis.key_feature_result import KeyFeatures
 from fsrank.report.labels import Symbols, feature_labels, shorts
-from fsrank.report.style import BLUE, FAINT, GREY, INK, ORANGE, VERMILION, add_legend, new_figure, styled
+from fsrank.report.style import (
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    ORANGE,
+    VERMILION,
+    add_legend,
+    new_figure,
+    styled,
+)
 
 TABLES = (
     "key_features",
@@ -37,7 +47,11 @@ def figures(result: KeyFeatures) -> dict[str, Figure]:
 
 def _importance(result: KeyFeatures, symbols: Symbols) -> Figure:
     evidence = result.evidence
-    names = [*feature_labels(evidence.candidates[:_MOST_ROWS], symbols), "best shadow", "mean shadow"]
+    names = [
+        *feature_labels(evidence.candidates[:_MOST_ROWS], symbols),
+        "best shadow",
+        "mean shadow",
+    ]
     decisions = [*evidence.decisions[:_MOST_ROWS], "shadows", "shadows"]
     histories = np.hstack([evidence.importances[:, :_MOST_ROWS], evidence.shadows[:, [2, 1]]])
     figure, axes = new_figure(height=1.3 + 0.19 * len(names))

@@ -63,7 +63,8 @@ def _data(analysis: Analysis) -> str:
     return (
         f"The data were analysed with fsrank {version('fsrank')} (Python "
         f"{platform.python_version()}, {libraries}; seed {analysis.settings.ensemble.seed}). "
-        + f"Of {n_out + len(problem.samples):,} samples, {n_out:,} could not be used. " * bool(n_out)
+        + f"Of {n_out + len(problem.samples):,} samples, {n_out:,} could not be used. "
+        * bool(n_out)
         + f"The analysis covered {wording.summary(analysis)}"
     )
 
@@ -129,13 +130,15 @@ def _testing(analysis: Analysis) -> list[str]:
     ]
     if NEW_BATCH in rounds:
         figures = analysis.figures(SIGNATURE, NEW_BATCH).values()
-        n_folds, n_batches = len(rounds[NEW_BATCH][0]), len(wording.batch_figures(analysis, NEW_BATCH))
+        n_folds, n_batches = (
+            len(rounds[NEW_BATCH][0]),
+            len(wording.batch_figures(analysis, NEW_BATCH)),
+        )
         sentences.append(
             f"The {n_batches} batches were also left out in turn"
             + f", in {n_folds} groups" * (n_folds < n_batches)
             + ", and their spread gave a 95% prediction interval for one new batch (Student's t, "
-            "on the arcsine scale)" * any(figure.low is not None for figure in figures)
-            + "."
+            "on the arcsine scale)" * any(figure.low is not None for figure in figures) + "."
         )
     return sentences
 

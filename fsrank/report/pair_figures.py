@@ -19,7 +19,9 @@ def pair_heat_map(evaluation: Evaluation) -> Figure:
     for (row, column), score in np.ndenumerate(scores):
         colour = "white" if score > low + 0.6 * (high - low) else INK
         axes.text(column, row, f"{score:.2f}", ha="center", va="center", color=colour, fontsize=8.5)
-    axes.set_xticks(range(len(classifiers)), map(spaced, classifiers), rotation=35, ha="right", fontsize=9)
+    axes.set_xticks(
+        range(len(classifiers)), map(spaced, classifiers), rotation=35, ha="right", fontsize=9
+    )
     axes.set_yticks(range(len(selectors)), map(spaced, selectors), fontsize=9)
     return figure
 

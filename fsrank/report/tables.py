@@ -67,7 +67,10 @@ def page_tables(analysis: Analysis) -> dict[str, Table]:
     found["at_cutoff"] = figure_table(
         "Model and test",
         (
-            (f"{MODELS[model]}, on {TESTED_ON[way].lower()}", analysis.assessments[model, way].at_cutoff)
+            (
+                f"{MODELS[model]}, on {TESTED_ON[way].lower()}",
+                analysis.assessments[model, way].at_cutoff,
+            )
             for model, way in keys
             if way != VALIDATION
         ),

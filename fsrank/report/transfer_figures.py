@@ -47,7 +47,9 @@ def forest(analysis: Analysis, chances: Mapping[str, float]) -> Figure:
     return figure
 
 
-def _intervals(axes: Axes, table: pl.DataFrame, offset: float, marker: str, c: str, ms: float = 4.5) -> Artist:
+def _intervals(
+    axes: Axes, table: pl.DataFrame, offset: float, marker: str, c: str, ms: float = 4.5
+) -> Artist:
     rows = table["row"].to_numpy() + offset
     axes.hlines(rows, table["low"].to_numpy(), table["high"].to_numpy(), color=c, linewidth=ms / 4)
     return axes.plot(table["estimate"].to_numpy(), rows, marker, color=c, markersize=ms)[0]

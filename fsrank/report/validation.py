@@ -50,7 +50,9 @@ def section(model: SavedModel, predictions: Mapping[str, Prediction]) -> dict[st
         "contrast": class_wording.contrast(tested[0].target),
         "figures": figure_table("Model", ((MODELS[each.model], each.figures) for each in tested)),
         "at_cutoff": figure_table("Model", ((MODELS[e.model], e.at_cutoff) for e in tested)),
-        "slopes": {MODELS[each.model]: each.calibration_slope for each in tested if _has_both(each)},
+        "slopes": {
+            MODELS[each.model]: each.calibration_slope for each in tested if _has_both(each)
+        },
     }
     if (markers := main.validation.markers).height:
         rows = [(full_name(name, symbols), *rest) for name, *rest in markers.rows()]
@@ -59,7 +61,9 @@ def section(model: SavedModel, predictions: Mapping[str, Prediction]) -> dict[st
     return found
 
 
-def drawings(model: SavedModel, predictions: Mapping[str, Prediction]) -> dict[str, Callable[[], Figure]]:
+def drawings(
+    model: SavedModel, predictions: Mapping[str, Prediction]
+) -> dict[str, Callable[[], Figure]]:
     found: dict[str, Callable[[], Figure]] = {}
     if tested := [each for each in _tested(predictions) if _has_both(each)]:
         found["validation_roc"] = partial(class_figures.roc, tested)

@@ -92,14 +92,19 @@ def _new_batch(analysis: Analysis) -> str:
         return ""
     if (analysis.main_model, NEW_BATCH) not in analysis.assessments:
         return "Unknown. With one of the batches left out, too few subjects remain to train on."
-    by_batch, mean = batch_figures(analysis, NEW_BATCH), analysis.figures(analysis.main_model, NEW_BATCH)
+    by_batch, mean = (
+        batch_figures(analysis, NEW_BATCH),
+        analysis.figures(analysis.main_model, NEW_BATCH),
+    )
     if METRIC in mean and mean[METRIC].low is not None:
         text = (
             f"With each of {len(by_batch)} batches left out in turn, {_model(analysis)} reached a "
             f"mean {figures(mean, 'interval for one new batch')}."
         )
     else:
-        each = "; ".join(f"in {name}, {figures(own, '')}" for name, own in list(by_batch.items())[:4])
+        each = "; ".join(
+            f"in {name}, {figures(own, '')}" for name, own in list(by_batch.items())[:4]
+        )
         others = "the other batch" if len(by_batch) == 2 else "the other batches"
         text = (
             f"Trained on {others}, {_model(analysis)} reached: {each}. An interval for a new batch "

@@ -17,6 +17,8 @@ from fsrank.cli.parameters import (
 from fsrank.cli.printing import print_json, progress_bar, say
 from fsrank.data.options import InputOptions
 
+_LONG_TABLES = ("features", "samples", "held_out_predictions", "held_out_rounds")
+
 
 @with_input_options
 def analyze(
@@ -42,7 +44,8 @@ def analyze(
     import fsrank
     from fsrank.cli.loading import load_cohort, noting
     from fsrank.report import analysis as report
-    from fsrank.report.wording import answers
+    from fsrank.report import tables
+    from fsrank.report.wording import answers, summary
     from fsrank.repository.store.layout import Layout
 
     with noting() as notes:
@@ -62,12 +65,8 @@ def analyze(
             progress=progress_bar,
         )
     if json:
-        tables = report.tables(analysis)
-        tables = {
-            name: table
-            for name, table in tables.items()
-            if name not in ("held_out_predictions", "features")
-        }
+        found = tables.frames(analysis)
+        shown = {name: found.get(name, []) for name in tables.NAMES if name not in _LONG_TABLES}
         verdict = {
             "verdict": analysis.verdict,
             "signal": analysis.signal,
@@ -77,8 +76,9 @@ def analyze(
         }
         paths = {"report": out / report.REPORT, "model": out / report.MODEL}
         about = {"dataset": analysis.problem.name, "answers": answers(analysis), "notes": notes}
-        print_json(about | verdict | paths | tables)
+        print_json(about | verdict | paths | shown)
         return
+    say(f"{summary(analysis)}\n")
     for question, answer in answers(analysis).items():
         say(question, style="bold")
         say(f"{answer}\n")

@@ -29,7 +29,8 @@ def predict(
     ] = False,
     prevalence: Prevalence = None,
     out: Annotated[Path | None, typer.Option(help="A CSV file for the predictions.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace that file.")] = False,
+    report: Annotated[Path | None, typer.Option(help="An HTML file for the validation.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace those files.")] = False,
     json: Json = False,
 ) -> None:
     """Apply a saved model to new samples; with labels, validate it on them."""
@@ -45,12 +46,20 @@ def predict(
     print_notes(data.notes)
     with noting():
         result = fsrank.predict(
-            saved, data, signature=signature, adapt=adapt, prevalence=prevalence
+            saved,
+            data,
+            signature=signature,
+            adapt=adapt,
+            prevalence=prevalence,
+            report=report,
+            force=force,
         )
     notes = [*data.notes, *result.notes]
     if out:
         spreadsheet_safe(result.predictions).write_csv(out)
         remark(f"Wrote {out}")
+    if report:
+        remark(f"Wrote {report}")
     if json:
         validation = result.validation and _as_json(result.validation)
         print_json(vars(result) | {"validation": validation, "notes": notes})
