@@ -12,7 +12,8 @@ class Displayed:
     shown_tables: ClassVar[tuple[str, ...]] = ()
 
     def _repr_html_(self) -> str:
-        parts = [f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>']
+        words = repr(self).partition("\nshape: ")[0]  # a frame in it is shown as a table below
+        parts = [f'<pre style="white-space: pre-wrap">{escape(words)}</pre>']
         for name in self.shown_tables:
             if (table := getattr(self, name)).height:
                 title = f"<p><code>.{name}</code>: {table.height:,} row(s)</p>"

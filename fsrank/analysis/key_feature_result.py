@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from fsrank._runtime.arrays import Floats
+from fsrank._runtime.display import Displayed
 from fsrank.analysis.signal import SignalTest
 from fsrank.data.kinds import Kind
 from fsrank.errors import listing
@@ -27,7 +28,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, repr=False)
-class KeyFeatures:
+class KeyFeatures(Displayed):
     """A few features that tell the classes apart. Without signal, none is presented as key.
 
     Attributes
@@ -52,6 +53,8 @@ class KeyFeatures:
     >>> noise.signal, noise.features.height
     (False, 0)
     """
+
+    shown_tables = ("features", "accuracy")
 
     test: SignalTest
     features: pl.DataFrame

@@ -68,14 +68,7 @@ class AnalysisSettings:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """What `analyze` found.
-
-    Examples
-    --------
-    >>> import fsrank.synthetic
-    >>> fsrank.analyze(fsrank.synthetic.planted(12, 10, n_planted=0)).signature.height
-    0
-    """
+    """What `analyze` found. `fsrank.Analysis` documents it."""
 
     problem: Problem
     settings: AnalysisSettings

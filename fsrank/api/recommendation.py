@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fsrank._runtime.display import Displayed
 from fsrank._runtime.threads import Progress
 from fsrank.api.inputs import as_problem
 from fsrank.metamodels.recommendation import Ranking, chosen_model, recommend_pairs
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from fsrank.api.pair import Pair
 
 
-class Recommendation(Ranking):
+class Recommendation(Ranking, Displayed):
     """What `recommend` gives. Its figures rank pairs, and none estimates accuracy on new samples.
 
     Attributes
@@ -38,6 +39,8 @@ class Recommendation(Ranking):
     >>> result.model, len(result.ranking), result.ranking.columns[:3]
     ('instant', 77, ['rank', 'selector', 'classifier'])
     """
+
+    shown_tables = ("ranking",)
 
     def __repr__(self) -> str:
         best = self.ranking["rank", "selector", "classifier", "n_features", "expected_gap"].head(3)

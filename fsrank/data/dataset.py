@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers, Texts
+from fsrank._runtime.display import Displayed
 from fsrank.data.options import InputOptions
 
 
@@ -123,7 +124,7 @@ class AnnotatedMatrix:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset(AnnotatedMatrix):
+class Dataset(AnnotatedMatrix, Displayed):
     """A matrix with all that is known of its samples and features, and nothing imputed.
 
     `fsrank.read` makes one, and every analysis takes one in place of `X` and `y`.
@@ -151,6 +152,8 @@ class Dataset(AnnotatedMatrix):
     >>> data.to_anndata().shape
     (20, 50)
     """
+
+    shown_tables = ("obs", "var")
 
     options: InputOptions = field(default_factory=InputOptions)
     source: Source = field(default_factory=Source)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.display import Displayed
 from fsrank.model_selection.protocols import Pair, Protocol
 
 
@@ -16,7 +17,7 @@ def pair_table(pairs: Sequence[Pair]) -> pl.DataFrame:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Displayed):
     """Each pair is scored at its best size, so a score ranks pairs and overstates accuracy.
 
     Attributes
@@ -33,6 +34,8 @@ class Evaluation:
     >>> fsrank.evaluate(planted(30, 50), protocol="paper", repeats=2).repeat_scores().shape
     (2, 12)
     """
+
+    shown_tables = ("scores",)
 
     protocol: Protocol
     seed: int

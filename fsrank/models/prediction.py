@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank._runtime.display import Displayed
 from fsrank.data.batches import batch_codes
 from fsrank.data.dataset import Dataset
 from fsrank.data.grouping import sample_groups
@@ -21,7 +22,7 @@ _MARKERS_SHOWN = 10
 
 
 @dataclass(frozen=True, repr=False)
-class Validation:
+class Validation(Displayed):
     """How a model did on labelled samples that it was not trained on.
 
     Attributes
@@ -42,6 +43,8 @@ class Validation:
     >>> validation.n_samples, validation.auc > 0.9
     (30, True)
     """
+
+    shown_tables = ("performance", "markers")
 
     assessment: Assessment
     markers: pl.DataFrame
@@ -78,7 +81,7 @@ class Validation:
 
 
 @dataclass(frozen=True, repr=False)
-class Prediction:
+class Prediction(Displayed):
     """What a model says of new samples.
 
     Attributes
@@ -103,6 +106,8 @@ class Prediction:
     >>> fsrank.predict(model, data.X[30:]).predictions.columns
     ['sample', 'predicted', 'p_class_0', 'p_class_1', 'at_cutoff', 'in_training']
     """
+
+    shown_tables = ("predictions", "drift")
 
     name: str
     predictions: pl.DataFrame

@@ -37,7 +37,7 @@ def roc_curve(assessment: Assessment, label: int) -> tuple[Floats, float]:
 def calibration_points(assessment: Assessment) -> Floats:
     """By bin: the positive class's mean probability, its share, and that share's two bounds.
 
-    The bins weigh the same, so no point rests on a few predictions.
+    All classes count as equally common. The bins weigh the same, so none has just a few samples.
     """
     scorer, target = assessment.scorer, assessment.target
     chances, is_member = assessment.probabilities[..., target.positive], scorer.y == target.positive
@@ -50,10 +50,7 @@ def calibration_points(assessment: Assessment) -> Floats:
         within = weights * (bins == each)
         observed = scorer.share(is_member[None], within.sum(axis=0))
         points.append((np.average(chances, weights=within), *observed))
-    # A prevalence multiplies the predicted and the observed odds alike.
-    share, table = target.priors[target.positive], np.array(points)
-    raised = table * share / (1 - share) * (len(target.classes) - 1)
-    return raised / (raised + 1 - table)
+    return np.array(points)
 
 
 def net_benefits(assessment: Assessment, thresholds: Floats) -> Floats:

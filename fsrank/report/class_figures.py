@@ -35,7 +35,7 @@ def confusion_matrix(counts: Integers, classes: list[str]) -> Figure:
             axes.text(column + 0.5, row + 0.5, str(count), ha="center", va="center", color=colour)
     size, middles = 9 if len(names) <= _MOST_ANNOTATED else 5, np.arange(len(names)) + 0.5
     is_crowded = max(map(len, names)) * len(names) > 44
-    slant = {"rotation": 35, "ha": "right"} if is_crowded else {}
+    slant: dict = {"rotation": 35, "ha": "right"} if is_crowded else {}
     axes.set_xticks(middles, names, fontsize=size, **slant)
     axes.set_yticks(middles, names, fontsize=size)
     axes.set(xlabel="Predicted class", ylabel="True class", ylim=(len(names), 0))

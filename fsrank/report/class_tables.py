@@ -13,7 +13,7 @@ from fsrank.data.problem import Problem
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, Assessment
 from fsrank.model_selection.metrics import confusion
 from fsrank.report.labels import MODELS
-from fsrank.report.page import Table
+from fsrank.report.page import Table, figure_table
 
 NAMES = (
     *("accuracy", "classes", "classes_by_batch", "confusion", "held_out_predictions"),
@@ -24,7 +24,9 @@ _ACCURACY_OF = {NEW_SUBJECTS: "new subjects", NEW_BATCH: "a new batch"}
 
 def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
     problem, main = analysis.problem, analysis.assessments.get((analysis.main_model, NEW_SUBJECTS))
-    recalls = pl.Series(main.estimate.recalls if main else [None] * problem.n_classes, dtype=float)
+    recalls = pl.Series(
+        main.estimate.recalls if main else [None] * problem.n_classes, dtype=pl.Float64
+    )
     found = {"classes": class_sizes(problem).with_columns(nested_recall=recalls)}
     if problem.cohorts is not None:
         batches, counts = _by_batch(problem)
@@ -81,8 +83,21 @@ def page_tables(analysis: Analysis) -> dict[str, Table]:
         recalls = (analysis.assessments[key].estimate.recalls for key in keys)
         headers = ("Class", *(MODELS[model] for model, _ in keys))
         found["recalls"] = Table(headers, list(zip(problem.classes, *recalls, strict=True)))
+        found["at_cutoff"] = _at_cutoff(analysis, NEW_SUBJECTS)
         found["misclassified"] = _misclassified(analysis.assessments[keys[0]])
+    if (analysis.main_model, NEW_BATCH) in analysis.assessments:
+        # Intervals of the pooled samples would ignore how much batches differ.
+        pooled = _at_cutoff(analysis, NEW_BATCH)
+        estimates = [
+            (model, *(each.estimate for each in figures)) for model, *figures in pooled.rows
+        ]
+        found["at_cutoff_in_new_batch"] = Table(pooled.headers, estimates)
     return found
+
+
+def _at_cutoff(analysis: Analysis, tested_on: str) -> Table:
+    tested = {name: analysis.assessments.get((model, tested_on)) for model, name in MODELS.items()}
+    return figure_table("Model", ((name, each.at_cutoff) for name, each in tested.items() if each))
 
 
 def _misclassified(assessment: Assessment) -> Table:

@@ -26,12 +26,7 @@ _MOST_NAMED = 12
 def sample_flow(problem: Problem, groups: Sequence[str]) -> Figure:
     """`groups` has a line for each kind of sample that was analysed."""
     n_kept, n_out = len(problem.samples), sum(map(len, problem.left_out.values()))
-    reasons = [
-        f"{len(names):,} with {short(why, 90)}"
-        if why.startswith("no ")
-        else f"{len(names):,} of {short(why, 90)}"
-        for why, names in problem.left_out.items()
-    ]
+    reasons = [f"{short(why, 90)} ({len(names):,})" for why, names in problem.left_out.items()]
     boxes = [
         (0.1, [f"{counted(n_kept + n_out, 'sample')} read"]),
         (1.4, [f"{n_out:,} left out" if n_out else "None left out", *_lines(reasons)]),
@@ -105,19 +100,24 @@ def volcano(features: pl.DataFrame, markers: list[str], symbols: Symbols, effect
 
 
 def name_points(axes: Axes, points: Floats, names: Sequence[str]) -> None:
-    """A name goes beside its point, or is left out if it would lie over an earlier one."""
+    """A name goes beside its point, or is left out if it would lie over another, or a point."""
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
-    taken: list[tuple[float, float, float]] = []
-    for point, name in zip(points, (short(name, 18) for name in names), strict=True):
-        x, y = (point - (left, bottom)) / (right - left, top - bottom)
-        width = 0.0165 * len(name) + 0.02
+    places = (points - (left, bottom)) / (right - left, top - bottom)
+    taken = [(x - 0.01, x + 0.01, y) for x, y in places]
+    for point, (x, y), whole in zip(points, places, names, strict=True):
+        name = short(whole, 18)
+        width = 0.0165 * len(name)
         for side in (1, -1) if x > 0.5 else (-1, 1):
-            start = x if side == 1 else x - width
+            start = x + 0.012 if side == 1 else x - 0.012 - width
             is_free = all(
-                abs(y - at) > 0.045 or start > b or start + width < a for a, b, at in taken
+                abs(y - at) > 0.038 or start > b or start + width < a for a, b, at in taken
             )
             if is_free and 0 < start < 1 - width:
                 taken.append((start, start + width, y))
-                placing = {"ha": "left" if side == 1 else "right", "va": "center", "fontsize": 8}
+                placing: dict = {
+                    "ha": "left" if side == 1 else "right",
+                    "va": "center",
+                    "fontsize": 8,
+                }
                 axes.annotate(name, point, (5 * side, 0), textcoords="offset points", **placing)
                 break

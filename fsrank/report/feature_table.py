@@ -1,4 +1,4 @@
-"""The table of every feature: its first rows as text, and all of it packed for the page's script."""
+"""The table of every feature: its first rows as text, and all of it packed for the script."""
 
 import base64
 import gzip
@@ -15,7 +15,7 @@ from fsrank.report.page import DASH
 from fsrank.report.style import PALETTE
 from fsrank.report.values import Values
 
-ROWS_SHOWN = 25
+ROWS_SHOWN = 15
 ROOM = 6_000_000
 """Bytes for the table and its plots. With the figures, and as text, that is under 10 MB."""
 _GAP = 255

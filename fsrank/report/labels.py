@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 
 from fsrank.analysis.study import COMBINED, COVARIATES, ENSEMBLE, SIGNATURE
 from fsrank.data.problem import Problem
-from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION
 
 Symbols = Mapping[str, str]
 """By feature, for those that have one."""
@@ -15,11 +14,6 @@ MODELS = {
     ENSEMBLE: "Ensemble",
     SIGNATURE: "Signature",
     COVARIATES: "Covariates alone",
-}
-TESTED_ON = {
-    VALIDATION: "Validation cohort",
-    NEW_BATCH: "A batch left out",
-    NEW_SUBJECTS: "New subjects",
 }
 METRICS = {
     "auc": "AUC",

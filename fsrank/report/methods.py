@@ -63,8 +63,7 @@ def _data(analysis: Analysis) -> str:
     return (
         f"The data were analysed with fsrank {version('fsrank')} (Python "
         f"{platform.python_version()}, {libraries}; seed {analysis.settings.ensemble.seed}). "
-        + f"Of {n_out + len(problem.samples):,} samples, {n_out:,} could not be used. "
-        * bool(n_out)
+        + f"Of {n_out + len(problem.samples):,} samples, {n_out:,} were left out. " * bool(n_out)
         + f"The analysis covered {wording.summary(analysis)}"
     )
 
@@ -72,7 +71,7 @@ def _data(analysis: Analysis) -> str:
 def _test(analysis: Analysis) -> str:
     test = analysis.test
     if np.isnan(test.p_value):
-        return f"Signal could not be tested: {test.reason}."
+        return f"Signal was not tested, because {test.reason}."
     given = f", allowing for {' and '.join(test.given)}" if test.given else ""
     return (
         f"Signal was tested with {test.permutations} permutations of the outcome that respected "
@@ -153,9 +152,10 @@ def _features(analysis: Analysis) -> list[str]:
     given = " and ".join(name for name, is_allowed in allowed_for.items() if is_allowed)
     return [
         "Each feature's effect came from a linear model with variances moderated as in limma"
-        f"{given and f', allowing for {given}'}, with Benjamini and Hochberg's false discovery rate.",
-        f"In addition, {len(evaluation.pairs)} pairs of feature selector and classifier were ranked "
-        f"by the geometric mean of the class recalls over {evaluation.repeats} rounds of "
+        + f", allowing for {given}" * bool(given)
+        + ", and p-values were adjusted by Benjamini and Hochberg's method.",
+        f"In addition, {len(evaluation.pairs)} pairs of feature selector and classifier were "
+        f"ranked by the geometric mean of the class recalls over {evaluation.repeats} rounds of "
         "cross-validation.",
         "Key features were proposed by Boruta (Kursa and Rudnicki, 2010) and reduced by a wrapper "
         "after Jung and Park; their stability is the index of Nogueira and others (2018).",

@@ -15,6 +15,8 @@ from fsrank.model_selection.intervals import Interval
 from fsrank.report.labels import METRICS, MODELS, counted
 
 DASH = "\N{EN DASH}"
+UNBROKEN = 22
+"""A cell of up to this many characters stays on one line."""
 
 
 class Table(NamedTuple):
@@ -22,6 +24,15 @@ class Table(NamedTuple):
 
     headers: Sequence[str]
     rows: Sequence[Sequence[Any]]
+
+    @property
+    def width(self) -> int:
+        """About how many characters it takes, with its headers wrapped."""
+        longest = [max(map(len, header.split()), default=0) for header in self.headers]
+        for row in self.rows:
+            lengths = (min(len(cell(value)), UNBROKEN) for value in row)
+            longest = list(map(max, longest, lengths))
+        return sum(longest) + 2 * len(longest)
 
 
 def figure_table(title: str, rows: Iterable[tuple[str, Mapping[str, Interval]]]) -> Table:
@@ -61,6 +72,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "version": fsrank.__version__,
         "models": MODELS,
+        "unbroken": UNBROKEN,
         "script": script,
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     }

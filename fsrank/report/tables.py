@@ -7,10 +7,10 @@ import polars as pl
 
 from fsrank.analysis.study import Analysis
 from fsrank.data.problem import Problem
-from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION
+from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS
 from fsrank.model_selection.intervals import Interval
 from fsrank.report import class_tables, key_features
-from fsrank.report.labels import MODELS, TESTED_ON, Symbols, full_name, spaced, symbols_of
+from fsrank.report.labels import MODELS, Symbols, full_name, spaced, symbols_of
 from fsrank.report.page import Table, figure_table
 
 NAMES = (
@@ -63,18 +63,6 @@ def page_tables(analysis: Analysis) -> dict[str, Table]:
         if models:
             figures = {MODELS[model]: analysis.figures(model, tested_on) for model in models}
             found[tested_on] = figure_table("Model", figures.items())
-    keys = [(m, way) for way in TESTED_ON for m in MODELS if (m, way) in analysis.assessments]
-    found["at_cutoff"] = figure_table(
-        "Model and test",
-        (
-            (
-                f"{MODELS[model]}, on {TESTED_ON[way].lower()}",
-                analysis.assessments[model, way].at_cutoff,
-            )
-            for model, way in keys
-            if way != VALIDATION
-        ),
-    )
     if analysis.by_batch.height:
         found |= {f"{way}_by_batch": _by_batch(analysis, way) for way in (NEW_SUBJECTS, NEW_BATCH)}
     if analysis.signal:

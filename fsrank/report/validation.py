@@ -55,8 +55,10 @@ def section(model: SavedModel, predictions: Mapping[str, Prediction]) -> dict[st
         },
     }
     if (markers := main.validation.markers).height:
-        rows = [(full_name(name, symbols), *rest) for name, *rest in markers.rows()]
-        found["markers"] = Table(("Marker", "In training", "In validation", "Same direction"), rows)
+        effects = [(full_name(name, symbols), *rest) for name, *rest in markers.rows()]
+        found["markers"] = Table(
+            ("Marker", "In training", "In validation", "Same direction"), effects
+        )
         found["n_agreeing"] = markers["agrees"].sum()
     return found
 

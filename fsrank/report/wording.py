@@ -19,7 +19,11 @@ _USEFUL = 0.7
 """The least AUC at which a model is said to travel."""
 _LEAST_GAP = 0.01
 """Pairs whose scores are closer than this tie, however steady the scores are."""
-_MOST_TIED = 5
+_WHERE = {
+    VALIDATION: "In the validation cohort",
+    NEW_BATCH: "In a batch left out, on average,",
+    NEW_SUBJECTS: "On new subjects",
+}
 
 
 def summary(analysis: Analysis) -> str:
@@ -59,7 +63,7 @@ def _signal(analysis: Analysis) -> str:
     if analysis.signal:
         return f"Yes: {analysis.headline}."
     if analysis.verdict == CANNOT_TELL:
-        return f"The data {analysis.headline}."
+        return f"The data {CANNOT_TELL}, because {analysis.test.reason}."
     return f"No: {analysis.headline}. A weak effect may still exist that more subjects would show."
 
 
@@ -114,7 +118,7 @@ def _new_batch(analysis: Analysis) -> str:
         return text
     if mean[METRIC].estimate < _USEFUL:
         return f"Little or nothing travels between these batches. {text}"
-    if mean[METRIC].low is not None and mean[METRIC].low <= GUESSING:
+    if (low := mean[METRIC].low) is not None and low <= GUESSING:
         text += " In any one new batch it could fail."
     within = analysis.figures(analysis.main_model, NEW_SUBJECTS)
     return f"{text} {class_wording.shifted_threshold(within, mean)}".strip()
@@ -188,31 +192,26 @@ def _features(analysis: Analysis) -> str:
         f"The signature has {counted(len(names), 'marker')}{normalisers}: "
         f"{listing((full_name(name, symbols) for name in names), 10)}."
     )
-    for tested_on, where in (
-        (VALIDATION, "In the validation cohort"),
-        (NEW_BATCH, "In a batch left out, on average,"),
-        (NEW_SUBJECTS, "On new subjects"),
-    ):
-        if (SIGNATURE, tested_on) in analysis.assessments:
-            if METRIC in (result := analysis.figures(SIGNATURE, tested_on)):
-                interval = "" if tested_on == NEW_BATCH else "interval"
-                text += f" {where} it reached {figures(result, interval)}."
-                break
+    for tested_on, where in _WHERE.items():
+        is_tested = (SIGNATURE, tested_on) in analysis.assessments
+        if is_tested and METRIC in (result := analysis.figures(SIGNATURE, tested_on)):
+            interval = "" if tested_on == NEW_BATCH else "interval"
+            text += f" {where} it reached {figures(result, interval)}."
+            break
     shares = analysis.signature.filter(role="marker")["selection_share"].to_list()
     return f"{text} {stability(shares)}"
 
 
 def stability(shares: list[float]) -> str:
     """From the share of the folds that chose each marker."""
-    n_steady, n_never = sum(share >= 0.5 for share in shares), shares.count(0)
-    if len(shares) == 1:
-        facts = f"{shares[0]:.0%} of the folds chose it"
-    else:
-        facts = f"{n_steady} of the {len(shares)} were chosen in at least half of the folds"
+    mean, n_never = sum(shares) / len(shares), shares.count(0)
+    facts = f"{mean:.0%} of the folds chose it"
+    if len(shares) > 1:
+        facts = f"the average marker was chosen in {mean:.0%} of the folds"
         facts += f", and {n_never} in none" * bool(n_never)
-    if n_steady == len(shares) and sum(shares) >= 0.8 * len(shares):
+    if mean >= 0.8 and min(shares) >= 0.5:
         return f"Other subjects would give much the same markers: {facts}."
-    if 2 * n_steady >= len(shares):
+    if mean >= 0.5:
         return f"Other subjects could give a partly different list: {facts}."
     return f"The list is unstable, and other subjects would give a largely different one: {facts}."
 
@@ -222,11 +221,10 @@ def pair(evaluation: Evaluation) -> str:
     n_tied = scores.filter(
         pl.col("gmean") >= best["gmean"] - max(best["gmean_sd"] or 0, _LEAST_GAP)
     ).height
-    selection = f"the top {best['n_features']} by {spaced(best['selector'])}"
-    name = f"{spaced(best['classifier'])} on {'all features' if best['selector'] == 'none' else selection}"
+    selection = f"the top {best['n_features']} features by {spaced(best['selector'])}"
+    selection = "all features" if best["selector"] == "none" else selection
+    name = f"{spaced(best['classifier'])} on {selection}"
     if n_tied == 1:
         return f"Of {scores.height} pairs of selector and classifier, {name} ranks first."
     tie = f"{n_tied} of {scores.height} pairs of selector and classifier tie for the best score"
-    if 2 * n_tied > scores.height:
-        return f"It hardly matters: {tie}."
-    return f"{'No one pair stands out: ' * (n_tied > _MOST_TIED)}{tie}. One is {name}."
+    return f"It hardly matters: {tie}." if 2 * n_tied > scores.height else f"{tie}. One is {name}."

@@ -1,92 +1,217 @@
-import shutil
+"""The folder that `analyze` writes, and what its words claim."""
+
+import json
+from dataclasses import replace
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
+import numpy as np
 import polars as pl
 import pytest
 
 import fsrank
+from fsrank.model_selection.assessment import Assessment, Target
+from fsrank.model_selection.intervals import Interval
+from fsrank.model_selection.scoring import Scorer
+from fsrank.report import class_curves, methods, wording
 from fsrank.synthetic import planted
 
-AWKWARD = ["<script>alert(1)</script>", "$x_1$", "=1+1"]
+pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
 
 
-@pytest.fixture(scope="module")
-def folder(cli, tmp_path_factory):
-    """Three classes in three batches, where the classes and the key genes have awkward names."""
-    folder = tmp_path_factory.mktemp("analysis")
-    data = planted(45, 30, 3, 3, 5.0)
-    names = dict(zip(["planted_0", "planted_1", "planted_2"], AWKWARD, strict=True))
-    labels = [AWKWARD[int(label[-1])] for label in data.y]
-    frame = pl.DataFrame(data.X, schema=data.features).rename(names)
-    frame = frame.with_columns(label=pl.Series(labels), batch=pl.Series(list("abc") * 15))
-    frame.write_csv(folder / "data.csv")
-    (folder / "notes.txt").write_text("mine")
-    result = cli(
-        "analyze", folder / "data.csv", "--out", folder, "--positive", "=1+1", "--json"
-    ).json
-    assert result["signal"]
-    assert [row["tested_on"] for row in result["accuracy"]] == ["new subjects", "a new batch"]
-    assert result["accuracy"][0]["balanced_accuracy"] > 0.9
-    assert result["sensitivity"][0]["positive"] == "=1+1"
-    assert [row["n_features"] for row in result["panels"]] == [5, 10, 20]
-    return folder
+def table(folder, name):
+    return pl.read_csv(folder / "tables" / f"{name}.csv")
 
 
-def test_nothing_is_replaced_unasked(cli, folder):
-    before = (folder / "report.html").read_bytes()
-    assert "--force" in cli("analyze", folder / "data.csv", "--out", folder, ok=False).stderr
-    assert (folder / "report.html").read_bytes() == before
-    assert (folder / "notes.txt").read_text() == "mine"
+def written(folder):
+    files = (folder / "report.html", *folder.glob("tables/*"), *folder.glob("*/*.svg"))
+    return " ".join(file.read_text("utf-8") for file in files)
+
+
+def test_the_confusion_table_counts_the_held_out_predictions(folder):
+    held_out, confusion = table(folder, "held_out_predictions"), table(folder, "confusion")
+    assert held_out["sample"].n_unique() == held_out.height == 36
+    assert (held_out["class"] != held_out["predicted"]).any()
+    for row in confusion.iter_rows(named=True):
+        calls = held_out.filter(pl.col("class") == row.pop("class"))["predicted"]
+        counts = {f"called_{name.lstrip(chr(39))}": n for name, n in calls.value_counts().rows()}
+        assert {name: count for name, count in row.items() if count} == counts
+
+
+def test_the_older_tables_agree_with_performance(analysis, folder):
+    shares = analysis.performance.filter(model="ensemble", metric="balanced_accuracy")
+    accuracy = table(folder, "accuracy")
+    assert accuracy["tested_on"].to_list() == ["new subjects", "a new batch"]
+    assert accuracy["balanced_accuracy", "low", "high"].rows() == shares[:2, 3:].rows()
+    assert table(folder, "sensitivity")["positive"].item() == "'=1+1"
+    assert table(folder, "classes")["nested_recall"].mean() == pytest.approx(shares["estimate"][0])
+    assert table(folder, "pair_scores").height == 77
 
 
 def test_names_stay_text_in_figures_and_tables(folder):
-    assert len(list(folder.glob("figures/*.png"))) == len(list(folder.glob("figures/*.svg"))) == 11
-    for name in ("confusion", "importance"):
+    for name in ("importance", "markers"):
         texts = set(ElementTree.parse(folder / "figures" / f"{name}.svg").getroot().itertext())
-        assert texts >= set(AWKWARD)
+        assert {"$x_1$", "=1+1"} <= texts
     cells = [
         cell
-        for table in folder.glob("tables/*.csv")
-        for row in pl.read_csv(table, has_header=False, infer_schema=False).rows()
+        for file in folder.glob("tables/*.csv")
+        for row in pl.read_csv(file, has_header=False, infer_schema=False).rows()
         for cell in row
     ]
     assert "'=1+1" in cells
     assert not [cell for cell in cells if cell and cell.startswith("=")]
 
 
-def test_the_model_knows_its_training_samples(cli, folder):
-    printed = cli("predict", folder / "model.fsrank", folder / "data.csv").stdout
-    assert "no labelled sample is new" in printed
+def test_the_hardest_tests_come_first_and_each_figure_is_its_own_models(analysis):
+    answers = list(wording.answers(analysis).values())
+    tests = (("ensemble", "validation"), ("ensemble", "new_batch"), ("ensemble", "new_subjects"))
+    for answer, (model, tested_on) in zip(answers[1:], [*tests, ("signature", "validation")]):  # noqa: B905
+        assert f"AUC {analysis.figures(model, tested_on)['auc'].estimate:.2f}" in answer
+    assert "interval for one new batch" in answers[2]
 
 
-@pytest.mark.parametrize("width", [1280, 375])
-def test_the_report_in_a_browser_offline(folder, width):
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
-        requests = []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((folder / "report.html").as_uri())
-        answer = page.inner_text("#answer")
-        assert answer.startswith("Is there signal?\nYes")
-        assert all(name in answer for name in AWKWARD)
-        assert page.locator("script").count() == 0
-        assert page.evaluate("[...document.images].filter(each => each.naturalWidth).length") == 11
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert not [url for url in requests if not url.startswith(("file:", "data:"))]
+def test_little_travels_is_said_of_a_model_that_fails_in_other_batches(analysis):
+    key, rng = ("ensemble", "new_batch"), np.random.default_rng(0)
+    guesses = rng.dirichlet([1, 1], analysis.assessments[key].probabilities.shape[:2])
+    failing = {key: replace(analysis.assessments[key], probabilities=guesses)}
+    for result, travels in (
+        (analysis, True),
+        (replace(analysis, assessments=analysis.assessments | failing), False),
+    ):
+        answer = wording.main_answers(result)["How well will it do in a new batch?"]
+        assert answer.startswith("Little or nothing travels") != travels
 
 
-def test_without_signal_no_gene_is_named(tmp_path):
-    analysis = fsrank.analyze(planted(30, 12, 2, 0), out=tmp_path)
-    assert not analysis.signal
-    assert "no signal detected in 30 subjects" in (tmp_path / "report.html").read_text()
-    for file in (tmp_path / "report.html", *tmp_path.glob("tables/*"), *tmp_path.glob("*/*.svg")):
-        assert "gene_" not in file.read_text()
-    with pytest.warns(fsrank.DataWarning, match="no signal|trained on") as caught:
-        fsrank.predict(tmp_path / "model.fsrank", planted(30, 12, 2, 0))
-    assert "no signal" in str(caught[0].message)
+def test_without_signal_no_feature_is_named_and_no_earlier_file_is_left(cli, folder, tmp_path):
+    data, rng = planted(20, 12, n_planted=0), np.random.default_rng(0)
+    frame = pl.DataFrame(data.X, schema=data.features).with_columns(label=pl.Series(list(data.y)))
+    frame.with_columns(age=rng.normal(50, 1, 20) + 20 * (data.y == "class_1")).write_csv(
+        file := tmp_path / "noise.csv"
+    )
+    (tmp_path / "figures").mkdir()
+    (stale := tmp_path / "figures" / "markers.svg").write_text("gene_1")
+    assert "--force" in cli("analyze", file, "--out", tmp_path, ok=False).stderr
+    assert stale.exists()
+    result = cli("analyze", file, "--out", tmp_path, "--force", "--json").json
+    assert (result["verdict"], result["signal"], result["formula"]) == ("no signal", False, None)
+    assert result["signature"] == result["pair_scores"] == result["key_features"] == []
+    assert (
+        "age alone reaches AUC 1.00" in result["answers"]["Does another column tell the outcome?"]
+    )
+    assert "gene_" not in written(tmp_path) + json.dumps(result)
+    assert f"fsrank analyze {file} --out" in written(tmp_path)
+    assert file.exists()
+
+
+def test_where_batch_and_class_coincide_there_is_a_reason_and_no_accuracy(tmp_path):
+    data = planted(20, 12, shift=3)
+    result = fsrank.analyze(data, batches=data.y, out=tmp_path)
+    text = written(tmp_path)
+    assert "cannot tell, because class and batch coincide" in text
+    assert not [word for word in ("planted_", "gene_", "guessing", "AUC") if word in text]
+    with pytest.raises(fsrank.InputError, match="no figure 'roc'"):
+        result.plot_roc()
+
+
+def test_five_pairs_cannot_tell_and_their_methods_claim_no_inner_folds(analysis):
+    rng, y = np.random.default_rng(0), np.repeat(["control", "case"], 5)
+    X = rng.normal(7, 1, (10, 12)) + 4 * (y == "case")[:, None]
+    result = fsrank.analyze(X, y, subjects=list("abcde") * 2)
+    assert "cannot tell, because 5 subjects are too few" in repr(result)
+    assert "better than guessing" not in " ".join(wording.answers(result).values())
+    for each, has_inner_folds in ((result, False), (analysis, True)):
+        assert (
+            "chosen by inner cross-validation" in methods.paragraph(each, [])
+        ) == has_inner_folds
+
+
+@pytest.mark.parametrize(
+    ("signal", "low", "claimed"), [(True, 0.01, True), (True, -0.01, False), (False, 0.01, False)]
+)
+def test_added_value_takes_signal_and_an_interval_above_zero(signal, low, claimed):
+    result = SimpleNamespace(
+        signal=signal,
+        verdict="signal" if signal else "no signal",
+        added_value=Interval(0.05, low, 0.1),
+        figures=lambda *_: {"auc": Interval(0.8, 0.7, 0.9)},
+    )
+    assert wording._added_value(result).startswith("Yes") == claimed
+
+
+@pytest.mark.parametrize(
+    ("shares", "words"),
+    [
+        ([1, 0.9, 0.6], "much the same"),
+        (
+            [1] * 9 + [0],
+            "partly different list: the average marker was chosen in 90% of the folds, and 1 in",
+        ),
+        ([0.9, 0.2, 0.1], "unstable"),
+    ],
+)
+def test_words_about_stability_follow_the_shares(shares, words):
+    assert words in wording.stability(shares)
+
+
+@pytest.mark.parametrize(("n_tied", "words"), [(1, "ranks first"), (9, "9 of 77"), (74, "hardly")])
+def test_only_a_pair_that_ties_with_none_ranks_first(n_tied, words):
+    gmeans = [1.0] + [0.995] * (n_tied - 1) + [0.9] * (77 - n_tied)
+    pair = {"selector": "fisher", "classifier": "svm", "n_features": 5, "gmean_sd": 0.0}
+    said = wording.pair(SimpleNamespace(scores=pl.DataFrame(pair | {"gmean": gmeans})))
+    assert words in said
+    assert ("ranks first" in said) == (n_tied == 1)
+
+
+@pytest.fixture
+def calibrated():
+    """Exact probabilities for 4,000 samples, of which a quarter are positive, in two batches."""
+    rng = np.random.default_rng(0)
+    y, batches = (rng.random(4000) < 0.25) * 1, np.arange(4000) % 2
+    chances = 1 / (1 + np.exp(-2 * rng.normal(2 * y - 1)))
+    probabilities = np.stack([1 - chances, chances], axis=-1)[None]
+    target, scorer = Target(("a", "b"), 1), Scorer(y, np.arange(4000), batches)
+    return Assessment("ensemble", "", target, scorer, [], probabilities, chances[None] > 0.5)
+
+
+def test_the_area_under_the_drawn_curve_is_the_tables_auc(calibrated):
+    # Shifting one batch's scores changes the pooled curve, but not that within batches.
+    shifted = calibrated.probabilities * np.where(calibrated.scorer.batches, 9, 1)[:, None] ** [
+        0,
+        1,
+    ]
+    assessment = replace(calibrated, probabilities=shifted / shifted.sum(axis=-1, keepdims=True))
+    curve, area = class_curves.roc_curve(assessment, 1)
+    assert area == calibrated.figures["auc"].estimate
+    assert np.trapezoid(curve, class_curves.FALSE_RATES) == pytest.approx(area, abs=0.002)
+
+
+def test_calibration_shows_a_bias_towards_the_positive_class(calibrated):
+    said, happened, _, _ = class_curves.calibration_points(calibrated).T
+    assert np.abs(said - happened).max() < 0.05
+    biased = calibrated.probabilities * [1, 4]
+    bold = replace(calibrated, probabilities=biased / biased.sum(axis=-1, keepdims=True))
+    said, _, _, high = class_curves.calibration_points(bold).T
+    assert (said > high).sum() >= 6
+
+
+def test_net_benefit_is_that_of_the_population(calibrated):
+    rare = replace(calibrated, target=replace(calibrated.target, prevalence=0.1))
+    # A risk of 10% is a probability of a half among equally common classes.
+    found, cleared = (each.estimate for each in calibrated.at_cutoff.values())
+    expected = 0.1 * found - 0.9 * (1 - cleared) / 9
+    assert class_curves.net_benefits(rare, np.array([0, 0.1])) == pytest.approx([0.1, expected])
+
+
+def test_predict_writes_the_validation_of_a_saved_model(cli, folder, new_samples, tmp_path):
+    new_samples.with_columns(gene_5=pl.col("gene_5") * 8).write_csv(file := tmp_path / "new.csv")
+    model, report = folder / "model.fsrank", tmp_path / "validation.html"
+    result = cli("predict", model, file, "--report", report, "--json").json
+    page = report.read_text("utf-8")
+    assert f"reached AUC {result['validation']['auc']:.2f}" in page
+    assert page.count("<img") == 3
+    assert ">gene_5</td>" in page
+    assert "<script" not in page
+    with pytest.raises(fsrank.InputError, match="--force"):
+        fsrank.predict(model, new_samples, report=report)
+    fsrank.predict(model, new_samples.drop("label"), report=report, force=True)
+    assert "could not be measured" in report.read_text("utf-8")

@@ -1,6 +1,7 @@
 import base64
 import re
 
+import polars as pl
 import pytest
 from metamodel_fixtures import known
 from repositories import quick_request, run, score, write_dataset
@@ -8,7 +9,7 @@ from repositories import quick_request, run, score, write_dataset
 from fsrank.metamodels.retraining import train
 from fsrank.model_selection.protocols import PAPER
 from fsrank.report import style
-from fsrank.report.metamodels import TITLE, metamodel_report
+from fsrank.report.metamodels import TITLE, comparisons, metamodel_report
 from fsrank.report.page import render
 from fsrank.repository.jobs import backlog, steps
 
@@ -65,3 +66,13 @@ def test_the_command_says_what_to_run_first_and_spares_a_users_file(cli, tmp_pat
     assert out.read_text() == "my notes"
     out.write_text(f"<title>{TITLE}</title>")
     assert "--force" not in cli("report", "--out", out, ok=False).stderr
+
+
+def test_the_best_metamodel_is_compared_with_chance_and_the_runner_up():
+    rows = [("probe", "random", 0.001), ("instant", "probe", 0.3), ("instant", "random", 0.9)]
+    tests = pl.DataFrame(rows, ["metamodel_a", "metamodel_b", "p_holm"], orient="row")
+    assert comparisons(["probe", "instant", "random"], tests) == [
+        "It beats chance (adjusted p = 0.001).",
+        "It is not shown to beat the runner-up, instant (adjusted p = 0.3).",
+    ]
+    assert "no metamodel beats chance" in comparisons(["random", "probe"], tests)[0]

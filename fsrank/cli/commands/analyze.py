@@ -66,7 +66,9 @@ def analyze(
         )
     if json:
         found = tables.frames(analysis)
-        shown = {name: found.get(name, []) for name in tables.NAMES if name not in _LONG_TABLES}
+        shown: dict = {
+            name: found.get(name, []) for name in tables.NAMES if name not in _LONG_TABLES
+        }
         verdict = {
             "verdict": analysis.verdict,
             "signal": analysis.signal,

@@ -1,7 +1,7 @@
 // Search, sort and plot the table of features. Users' text is only ever set as text.
 "use strict";
 (async () => {
-  const GAP = 255, PAGE = 25, DASH = "\u2013";
+  const GAP = 255, PAGE = 15, DASH = "\u2013";
   const byId = (id) => document.getElementById(id);
   const packed = byId("feature-data").dataset;
   const [points, boxes, zipped] = [packed.points, packed.boxes, packed.table].map(atob);
@@ -149,7 +149,7 @@
     header.addEventListener("click", () => sortBy(header.dataset.key));
   }
   search.addEventListener("input", () => { shown = PAGE; show(); });
-  byId("feature-more").addEventListener("click", () => { shown += 4 * PAGE; show(); });
+  byId("feature-more").addEventListener("click", () => { shown += 100; show(); });
   for (const controls of document.querySelectorAll(".controls")) controls.hidden = false;
   show();
 })();
