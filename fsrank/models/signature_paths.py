@@ -150,7 +150,7 @@ class _Fitter:
         kept = self.fold.preprocessor.kept
         values = self.fold.training.X[:, np.searchsorted(kept, pool)].astype(float)
         values = np.clip(values, *self.task.limits(values))
-        return without_padding(values, markers, self.targets, len(kept))
+        return without_padding(values, markers, self.targets, len(kept), self.fold.training.groups)
 
     def _unlimited_terms(self, columns: Integers, n_normalisers: int) -> tuple[Terms, Floats]:
         raw = raw_values(self.plan.problem, self.rows, columns)

@@ -76,7 +76,9 @@ def forward_selection(values: Floats, targets: Targets, count: int) -> Integers:
     return np.array(chosen)
 
 
-def without_padding(values: Floats, markers: Integers, targets: Targets, n_tried: int) -> Integers:
+def without_padding(
+    values: Floats, markers: Integers, targets: Targets, n_tried: int, subjects: Integers
+) -> Integers:
     """Beside a strong signal, leave out the markers that the best of `n_tried` noises could match.
 
     A marker stays if it is a discovery by itself, or once the discoveries are regressed out.
@@ -93,7 +95,9 @@ def without_padding(values: Floats, markers: Integers, targets: Targets, n_tried
     both, sure = np.hstack([X[:, markers], targets.values]) * root, X[:, markers[is_sure]] * root
     others, left = np.hsplit(both - sure @ np.linalg.lstsq(sure, both)[0], [len(markers)])
     unexplained = np.square(left).sum() / targets.freedom
-    if unexplained > 1 - _STRONG:
+    # The best noise explains about this share, which is large if a class has few subjects.
+    luck = 2 * np.log(n_tried) * np.square(np.bincount(subjects, weights)).sum()
+    if unexplained > (1 - _STRONG) * (1 - luck):
         return markers
     lengths = np.square(others).sum(axis=0) * unexplained + 1e-9
     shares = np.square(left.T @ others).sum(axis=0) / lengths
