@@ -38,18 +38,23 @@ def test_the_examples_run(page):
 
 
 def test_the_tutorial(cli, shared):
-    name = "GSE14520-GPL571_series_matrix.txt.gz"
-    Path(name).symlink_to(shared / "files" / "geo" / name)
-    printed = ""
-    for language, code in blocks(ROOT / "docs" / "tutorial.md"):
+    name = "GastricCancer_NMR.xlsx"
+    Path(name).symlink_to(shared / "files" / "xlsx" / name)
+    printed, names = "", {}
+    for language, code in blocks(page := ROOT / "docs" / "tutorial.md"):
         if language == "python":
-            exec(code, {})
+            exec(code, names)
         else:
             printed += cli(*shlex.split(code)[1:]).stdout
-    assert "signal detected in 22 subjects" in printed
-    assert "unstable" in printed
+    assert "signal detected in 83 subjects (permutation p = 0.001" in printed
+    assert "7 markers, with 1 normaliser" in printed
+    result, quoted = names["result"], re.search(r"(0\.\d+) \(95% interval", page.read_text())
+    area = result.figures("signature", "new_subjects")["auc"].estimate
+    assert area == pytest.approx(float(quoted[1]), abs=0.02)
+    assert f"it reached AUC {area:.2f}" in printed
+    assert result.at_cutoff.filter(metric="ppv")["estimate"].max() < 0.5
     assert "No validation" in printed
-    assert pl.read_csv("calls.csv")["in_training"].sum() == 41
+    assert pl.read_csv("calls.csv")["in_training"].sum() == 83
 
 
 def test_the_contributors_selector_needs_one_registry_line(monkeypatch):

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from fsrank.errors import InputError, listing
 from fsrank.report.spreadsheet import spreadsheet_safe
-from fsrank.report.style import as_png, as_svg
+from fsrank.report.style import as_png, as_svg, styled
 
 
 def check_free(folder: Path, names: Iterable[str], force: bool) -> None:
@@ -37,6 +37,7 @@ def file_names(tables: Iterable[str], figures: Iterable[str]) -> list[str]:
     return [f"tables/{name}.csv" for name in tables] + images
 
 
+@styled()
 def as_files(tables: Mapping[str, pl.DataFrame], figures: Mapping[str, Figure]) -> dict[str, bytes]:
     contents = [spreadsheet_safe(table).write_csv().encode() for table in tables.values()]
     contents += [image for figure in figures.values() for image in (as_svg(figure), as_png(figure))]

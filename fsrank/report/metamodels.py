@@ -115,6 +115,7 @@ def _boxes(names: list[str], evaluations: pl.DataFrame, metric: str) -> bytes:
     margin.tick_params(length=0)
     margin.spines["right"].set_visible(False)
     axes.set_xlabel(_METRICS[metric])
+    axes.locator_params(axis="x", nbins=5)
     axes.grid(axis="x")
     return style.as_svg(figure)
 

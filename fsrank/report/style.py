@@ -46,6 +46,9 @@ _SETTINGS: dict = {
 @contextmanager
 def styled() -> Iterator[None]:
     """Draw within this, as a `with` block or a decorator: a name such as `$x_1$` stays text."""
+    if matplotlib.rcParams["svg.hashsalt"] == _SETTINGS["svg.hashsalt"]:
+        yield  # within it already, and resetting every setting is slow
+        return
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_SETTINGS)

@@ -80,11 +80,13 @@ def _new_subjects(analysis: Analysis) -> str:
         f"On new subjects from the same {source}, {_model(analysis)} reached {figures(result)}. "
         + class_wording.guessing(analysis)
     )
+    beats_guessing = (result[METRIC].low or 0) > GUESSING
     if analysis.signal:
-        return text
+        weak = "Although there is signal, it is not shown to predict better than guessing. "
+        return weak * (not beats_guessing) + text
     if analysis.verdict == CANNOT_TELL:
         return f"Unknown. {text} This study cannot show whether that would hold."
-    if (result[METRIC].low or 0) <= GUESSING:
+    if not beats_guessing:
         return f"No better than guessing, as far as these data show. {text}"
     if analysis.main_model == COMBINED:
         return f"{text} The covariates can account for that."
@@ -105,6 +107,8 @@ def _new_batch(analysis: Analysis) -> str:
             f"With each of {len(by_batch)} batches left out in turn, {_model(analysis)} reached a "
             f"mean {figures(mean, 'interval for one new batch')}."
         )
+        if apart := [name for name, own in by_batch.items() if METRIC not in own]:
+            text += f" The mean leaves out {listing(apart, 3)}, where the outcome does not vary."
     else:
         each = "; ".join(
             f"in {name}, {figures(own, '')}" for name, own in list(by_batch.items())[:4]
@@ -198,6 +202,8 @@ def _features(analysis: Analysis) -> str:
             interval = "" if tested_on == NEW_BATCH else "interval"
             text += f" {where} it reached {figures(result, interval)}."
             break
+    if (analysis.figures(SIGNATURE, NEW_SUBJECTS)[METRIC].low or 0) <= GUESSING:
+        text += " It is not shown to beat guessing, so do not build an assay on it."
     shares = analysis.signature.filter(role="marker")["selection_share"].to_list()
     return f"{text} {stability(shares)}"
 
