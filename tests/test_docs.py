@@ -47,7 +47,7 @@ def test_the_tutorial(cli, shared):
         else:
             printed += cli(*shlex.split(code)[1:]).stdout
     assert "signal detected in 83 subjects (permutation p = 0.001" in printed
-    assert "7 markers, with 1 normaliser" in printed
+    assert "1 normaliser and 7 markers" in printed
     result, quoted = names["result"], re.search(r"(0\.\d+) \(95% interval", page.read_text())
     area = result.figures("signature", "new_subjects")["auc"].estimate
     assert area == pytest.approx(float(quoted[1]), abs=0.02)

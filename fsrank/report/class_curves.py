@@ -37,14 +37,15 @@ def roc_curve(assessment: Assessment, label: int) -> tuple[Floats, float]:
 def calibration_points(assessment: Assessment) -> Floats:
     """By bin: the positive class's mean probability, its share, and that share's two bounds.
 
-    All classes count as equally common. The bins weigh the same, so none has just a few samples.
+    All classes count as equally common. The bins are quantiles, so none has just a few samples.
     """
     scorer, target = assessment.scorer, assessment.target
     chances, is_member = assessment.probabilities[..., target.positive], scorer.y == target.positive
     n_bins = int(np.clip(len(np.unique(scorer.groups)) // _SUBJECTS_A_BIN, 2, _MOST_BINS))
     weights = np.broadcast_to(scorer.weights, chances.shape)
     shares = np.arange(1, n_bins) / n_bins
-    edges = np.quantile(chances.ravel(), shares, weights=weights.ravel(), method="inverted_cdf")
+    halves = weights * np.where(is_member, len(target.classes) - 1, 1)
+    edges = np.quantile(chances.ravel(), shares, weights=halves.ravel(), method="inverted_cdf")
     bins, points = np.searchsorted(edges, chances), []
     for each in np.unique(bins[weights > 0]):
         within = weights * (bins == each)

@@ -12,7 +12,7 @@ from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.result import Evaluation
 from fsrank.report import class_wording
 from fsrank.report.class_wording import GUESSING, METRIC, figures
-from fsrank.report.labels import METRICS, MODELS, counted, full_name, spaced, symbols_of
+from fsrank.report.labels import METRICS, MODELS, counted, full_name, short, spaced, symbols_of
 from fsrank.report.tables import batch_figures
 
 _USEFUL = 0.7
@@ -191,15 +191,15 @@ def _features(analysis: Analysis) -> str:
         return "None is named, and no selector or classifier: on these data any list could mislead."
     symbols, names = symbols_of(analysis.problem), markers(analysis)
     n_normalisers = analysis.signature.height - len(names)
-    normalisers = f", with {counted(n_normalisers, 'normaliser')}" * bool(n_normalisers)
+    normalisers = f"{counted(n_normalisers, 'normaliser')} and " * bool(n_normalisers)
     text = (
-        f"The signature has {counted(len(names), 'marker')}{normalisers}: "
-        f"{listing((full_name(name, symbols) for name in names), 10)}."
+        f"The signature has {normalisers}{counted(len(names), 'marker')}: "
+        f"{listing((short(full_name(name, symbols), 50) for name in names), 10)}."
     )
     for tested_on, where in _WHERE.items():
         is_tested = (SIGNATURE, tested_on) in analysis.assessments
         if is_tested and METRIC in (result := analysis.figures(SIGNATURE, tested_on)):
-            interval = "" if tested_on == NEW_BATCH else "interval"
+            interval = "interval for one new batch" if tested_on == NEW_BATCH else "interval"
             text += f" {where} it reached {figures(result, interval)}."
             break
     if (analysis.figures(SIGNATURE, NEW_SUBJECTS)[METRIC].low or 0) <= GUESSING:
