@@ -18,6 +18,9 @@ _TABLES = {
     "leaderboard": ("leaderboard", "Each pair's mean Gmean, and its mean gap to the best pair."),
     "metamodel-comparison": ("metamodel_comparison", "Each metamodel on studies it has not seen."),
     "key-features": ("gene_panels", "Each verdict, and key features with their nested accuracy."),
+    "performance": ("accuracy", "How well each dataset's models do on unseen samples."),
+    "transfers": ("what_travels", "Each study's model, tested on the others of its question."),
+    "recurring-genes": ("recurring_genes", "Genes with an effect in several datasets."),
     "failures": ("what_failed", "What failed, and why."),
 }
 

@@ -27,7 +27,7 @@ class Stage:
         causes = tasks.Causes()
         if not works:
             return causes
-        names = listing(dict.fromkeys(work.name or "metamodels" for work in works), most=3)
+        names = listing(dict.fromkeys(work.question or work.topic for work in works), most=3)
         history.name_run(names)
         run = tasks.run_on_cluster if request.dask and self.fits_cluster else tasks.run_here
 
@@ -48,6 +48,9 @@ characterise = Stage("characterise", "Compute the metafeatures.", steps.characte
 score = Stage("score", "Cross-validate every selector and classifier.", steps.score)
 retrain = Stage("retrain", "Train and evaluate the metamodels.", steps.retrain, fits_cluster=False)
 key_features = Stage("key features", "Find the key features.", steps.find_key_features)
+analyse = Stage("analyse", "Fit and test the models, and find every effect.", steps.analyse)
+pool = Stage("pool", "Pool the effects of the studies of each question.", steps.pool)
+transfer = Stage("transfer", "Test each study's model on the other studies.", steps.transfer)
 
 AFTER_INGEST = (
     (renew, backlog.to_renew),
@@ -55,5 +58,8 @@ AFTER_INGEST = (
     (score, backlog.to_score),
     (retrain, backlog.to_retrain),
     (key_features, backlog.to_search),
+    (analyse, backlog.to_analyse),
+    (pool, backlog.to_pool),
+    (transfer, backlog.to_transfer),
 )
 """In order, each with what finds its work."""

@@ -21,7 +21,7 @@ _MOST_READS = 3  # of a file that keeps changing, in one run
 
 @flow(persist_result=False)
 def sync(request: Request) -> State[Any] | None:
-    """Ingest new files, characterise and score them, retrain, and find their key features."""
+    """Ingest new files, score and analyse them, retrain, and pool the studies of each question."""
     if not request.home.is_absolute():  # a worker's runs start in a temporary folder
         raise InputError(f"The repository's folder must be an absolute path, not {request.home}.")
     request = request.checked()

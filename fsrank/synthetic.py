@@ -1,5 +1,9 @@
 """Generated datasets whose informative features are known."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from fsrank._runtime.arrays import Floats
@@ -55,6 +59,22 @@ def planted(
     obs = names_frame("sample", [f"sample_{row}" for row in range(n_samples)])
     labels = np.array([f"class_{label}" for label in y], dtype=object)
     return Dataset(X, obs, names_frame("feature", features), name=name).with_role("label", labels)
+
+
+def cohorts(
+    sizes: Sequence[int] = (40, 40, 40), offset: float = 0.5, seed: int = 0, **design: Any
+) -> list[Dataset]:
+    """One `planted` study of log values, measured at several sites.
+
+    Each site has a level and a range of its own, and moves each feature by about `offset`.
+    """
+    whole, random = planted(sum(sizes), seed=seed, **design), np.random.default_rng((seed, 1))
+    found = []
+    for site, rows in enumerate(np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])):
+        moved = whole.X[rows] + random.normal(0, offset, whole.X.shape[1])
+        X = random.uniform(0.8, 1.25) * moved + random.uniform(-2, 2)
+        found.append(replace(whole, X=X, obs=whole.obs[rows], name=f"cohort_{site + 1}"))
+    return found
 
 
 def _counts(log_values: Floats, random: np.random.Generator) -> Floats:

@@ -28,18 +28,33 @@ RESULTS = (
     "metamodel_tests",
     "key_features",
     "key_feature_accuracy",
+    "performance",
+    "signatures",
+    "feature_effects",
+    "pooled_effects",
+    "transfers",
 )
 
 
 def write_dataset(file, seed=0, *, labelled=True, **design):
     """A CSV file that looks as if its copy ended long ago."""
     data = planted(**{"n_samples": 20, "n_features": 12, "n_planted": 2} | design, seed=seed)
+    return write_data(file, data, labelled)
+
+
+def write_data(file, data, labelled=True):
     table = pl.DataFrame(data.X, schema=data.features, orient="row")
     table = table.insert_column(0, pl.Series("sample", data.samples))
     if labelled:
         table = table.with_columns(label=pl.Series(list(data.y)))
     write(file, table.write_csv())
     return data
+
+
+def write_studies(folder, studies, question="q"):
+    for data in studies:
+        write_data(folder / f"{data.name}.csv", data)
+        write(folder / f"{data.name}.csv.toml", f'question = "{question}"')
 
 
 def write(file, text):
@@ -65,7 +80,7 @@ def run(step, request, works):
             step(request, work, here)
         except Exception as error:
             attempts.record_error(request.repository, work, error)
-    return [work.name for work in works]
+    return [work.topic for work in works]
 
 
 def ingest(request):
@@ -78,6 +93,21 @@ def score(request):
     run(steps.renew, request, backlog.to_renew(request))
     run(steps.characterise, request, backlog.to_characterise(request))
     return run(steps.score, request, backlog.to_score(request))
+
+
+def analyse(request):
+    ingest(request)
+    return run(steps.analyse, request, backlog.to_analyse(request))
+
+
+def pool(request):
+    ingest(request)
+    return run(steps.pool, request, backlog.to_pool(request))
+
+
+def transfer(request):
+    pool(request)
+    return run(steps.transfer, request, backlog.to_transfer(request))
 
 
 def rows(home, sql):

@@ -16,7 +16,17 @@ from fsrank.repository.jobs.compiling import finish_compiling
 COMMANDS = {
     "Start here": ("demo", "analyze"),
     "One file": ("inspect", "recommend", "evaluate", "keygenes", "predict"),
-    "A repository": ("add", "sync", "serve", "sql", "status", "report", "remove", "corpus"),
+    "A repository": (
+        "add",
+        "sync",
+        "serve",
+        "sql",
+        "status",
+        "export",
+        "report",
+        "remove",
+        "corpus",
+    ),
 }
 _INTERRUPTED = 130
 

@@ -13,6 +13,7 @@ from fsrank.errors import listing
 from fsrank.flows.messages import Advance, Listener, Notice
 
 KeyFeatures = Annotated[bool, typer.Option(help="Also find each dataset's key features.")]
+Analyses = Annotated[bool, typer.Option(help="Also store each dataset's analysis and model.")]
 Dask = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Compute on the Dask cluster at this address.")
 ]
@@ -53,12 +54,17 @@ def print_status(status: dict[str, Any]) -> None:
         say(f"Scored by {row['protocol']}: {row['scored']}, {row['repeats']} repeat(s); {model}")
     searched, signal_found = status["searched_for_key_features"], status["with_signal"]
     say(f"Searched for key features: {searched}, of which {signal_found} have signal")
+    say(f"Analysed, and ready for `fsrank export`: {status['analysed']}")
     for dataset, reason in status["cannot_tell"].iter_rows():
         say(f"  Cannot tell for {dataset}: {reason}")
+    for question, datasets, pooled, is_due in status["questions"].iter_rows():
+        state = "not pooled yet" if is_due else f"{len(pooled)} pooled" if pooled else "none pooled"
+        say(f"Studies of {question}: {listing(datasets)}; {state}")
     if outdated := [f"{method} ({count})" for method, count in status["outdated"].items()]:
         say(f"Results that are outdated, until `fsrank sync` computes them: {', '.join(outdated)}")
     if status["waiting"]:
         say(f"Waiting in the inbox for `fsrank sync`: {listing(status['waiting'])}")
     say(f"Failures: {len(status['failures'])}")
     for row in status["failures"].iter_rows(named=True):
-        say(f"  {row['path'] or 'metamodels'} ({row['step']}, {row['verdict']}): {row['cause']}")
+        subject = row["path"] or row["question"] or "metamodels"
+        say(f"  {subject} ({row['step']}, {row['verdict']}): {row['cause']}")

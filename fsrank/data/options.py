@@ -25,6 +25,7 @@ class InputOptions:
     layer: str | None = None
     normalise: bool | None = None
     cls: str | None = None
+    question: str | None = None
 
     @property
     def field_names(self) -> list[str]:

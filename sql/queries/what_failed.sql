@@ -1,2 +1,3 @@
 -- What failed and why.
-SELECT dataset, path, step, cause, verdict FROM failures ORDER BY dataset, path, step;
+SELECT dataset, path, step, cause, verdict, question
+FROM failures ORDER BY dataset, path, question, step, cause;

@@ -1,7 +1,9 @@
-INSERT OR REPLACE INTO store.key_search
-    (dataset_id, signal, verdict, reason, p_value, level, settings, method_version, fsrank_version)
+INSERT OR REPLACE INTO store.key_search (
+    dataset_id, signal, verdict, reason, p_value, level, settings, file, method_version,
+    fsrank_version
+)
 VALUES (
-    $dataset_id, $verdict = 'signal', $verdict, $reason, $p_value, $level, $settings,
+    $dataset_id, $verdict = 'signal', $verdict, $reason, $p_value, $level, $settings, $file,
     $method_version, $fsrank_version
 );
 DELETE FROM store.key_feature WHERE dataset_id = $dataset_id;

@@ -1,1 +1,1 @@
-SELECT id, path, identity, notes, options, roles FROM store.dataset WHERE name = $name;
+SELECT id, path, identity, symbols, question, notes, options, roles FROM store.dataset WHERE name = $name;

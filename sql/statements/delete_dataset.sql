@@ -11,4 +11,7 @@ DELETE FROM store.metamodel_evaluation WHERE dataset_id = $dataset_id;
 DELETE FROM store.key_search WHERE dataset_id = $dataset_id;
 DELETE FROM store.key_feature WHERE dataset_id = $dataset_id;
 DELETE FROM store.key_feature_accuracy WHERE dataset_id = $dataset_id;
+DELETE FROM store.analysis WHERE dataset_id = $dataset_id;
+DELETE FROM store.performance WHERE dataset_id = $dataset_id;
+DELETE FROM store.signature WHERE dataset_id = $dataset_id;
 DELETE FROM store.dataset WHERE id = $dataset_id;

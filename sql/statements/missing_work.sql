@@ -35,6 +35,8 @@ missing AS (
     FROM scorings WHERE NOT holds OR stored < repeats
     UNION ALL BY NAME
     SELECT id, 'key features' AS step FROM well_read WHERE (name, 'key features') NOT IN (FROM current)
+    UNION ALL BY NAME
+    SELECT id, 'analyse' AS step FROM well_read WHERE (name, 'analysis') NOT IN (FROM current)
 )
 SELECT missing.step, path AS subject, dataset.name, id AS dataset_id, matrix, protocol, repeats, curves
 FROM missing

@@ -1,9 +1,15 @@
 DELETE FROM store.failure WHERE subject IN (SELECT path FROM store.dataset WHERE id = $dataset_id)
     AND (step <> 'ingest' OR subject NOT IN (SELECT path FROM new_dataset));
+-- Pooled rows name their studies.
+UPDATE store.pool SET method_version = 0
+WHERE list_contains(dataset_ids, $dataset_id)
+    AND (SELECT name FROM new_dataset) <> (SELECT name FROM store.dataset WHERE id = $dataset_id);
 UPDATE store.dataset SET
     name = new.name,
     path = new.path,
     study = new.study,
+    question = new.question,
+    symbols = new.symbols,
     kind = new.kind,
     n_samples = new.n_samples,
     n_subjects = new.n_subjects,

@@ -16,6 +16,7 @@ SELECT
     dataset.added_at,
     dataset.fsrank_version,
     dataset.roles,
+    dataset.question,
     dataset.method_version < method.version AS outdated
 FROM store.dataset
 JOIN store.method ON method.method = 'reading';
@@ -41,4 +42,5 @@ COMMENT ON COLUMN datasets.added_at IS 'When it was read, in UTC.';
 COMMENT ON COLUMN datasets.fsrank_version IS 'The release of fsrank that wrote this row.';
 COMMENT ON COLUMN datasets.roles IS
     'The columns that hold the label, subject, batch and covariates; NULL if read by fsrank 0.1.';
+COMMENT ON COLUMN datasets.question IS 'The question that it is a study of, if one was stated.';
 COMMENT ON COLUMN datasets.outdated IS 'Whether the next sync will compute it again.';

@@ -1,3 +1,4 @@
+import dataclasses
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,9 @@ def add(
     name: Annotated[
         str | None, typer.Option(help="The dataset's name; else the file's, less its extensions.")
     ] = None,
+    question: Annotated[
+        str | None, typer.Option(help="The question that these are studies of, to pool them.")
+    ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace whatever has this name, with its results.")
     ] = False,
@@ -27,6 +31,7 @@ def add(
     from fsrank.repository.store.repository import Repository
 
     repository, added, refused = Repository.at(home), [], 0
+    options = dataclasses.replace(options, question=(question or "").strip() or None)
     files = inbox.datasets_among(files, options)
     if name is not None and len(files) > 1:
         raise InputError("--name names one dataset. Add the files one at a time.")

@@ -5,7 +5,7 @@ import typer
 
 from fsrank.cli.parameters import Home, ProtocolName, Repeats, Threads
 from fsrank.cli.printing import say
-from fsrank.cli.running import Dask, KeyFeatures, narration
+from fsrank.cli.running import Analyses, Dask, KeyFeatures, narration
 
 if TYPE_CHECKING:
     from fsrank.flows.server import Server
@@ -20,6 +20,7 @@ def serve(
     protocol: ProtocolName = None,
     repeats: Repeats = None,
     key_features: KeyFeatures = True,
+    analysis: Analyses = True,
     dask: Dask = None,
     threads: Threads = None,
 ) -> None:
@@ -29,7 +30,9 @@ def serve(
     from fsrank.repository.store.layout import Layout
 
     layout = Layout.at(home)
-    request = Request(layout.home, None, protocol, repeats, key_features, threads, dask).checked()
+    request = Request(
+        layout.home, None, protocol, repeats, key_features, threads, dask, analysis=analysis
+    ).checked()
 
     def announce(server: "Server") -> None:
         say(f"Prefect {'UI' if server.password_file else 'server'}: {server.address}", style="bold")

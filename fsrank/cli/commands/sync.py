@@ -5,7 +5,7 @@ import typer
 
 from fsrank.cli.parameters import Home, Json, ProtocolName, Repeats, Threads
 from fsrank.cli.printing import print_json, remark
-from fsrank.cli.running import Dask, KeyFeatures, narration, print_status
+from fsrank.cli.running import Analyses, Dask, KeyFeatures, narration, print_status
 from fsrank.errors import listing
 
 
@@ -15,6 +15,7 @@ def sync(
     protocol: ProtocolName = None,
     repeats: Repeats = None,
     key_features: KeyFeatures = True,
+    analysis: Analyses = True,
     retry: Annotated[bool, typer.Option("--retry", help="Try failed files once more.")] = False,
     dask: Dask = None,
     threads: Threads = None,
@@ -30,7 +31,15 @@ def sync(
 
     layout = Layout.at(home)
     request = Request(
-        layout.home, folder, protocol, repeats, key_features, threads, dask, by_hand=True
+        layout.home,
+        folder,
+        protocol,
+        repeats,
+        key_features,
+        threads,
+        dask,
+        by_hand=True,
+        analysis=analysis,
     )
     with narration() as listen:
         if not sync_once(request.checked(), listen, retry=retry):

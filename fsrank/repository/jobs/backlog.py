@@ -13,7 +13,7 @@ from fsrank.repository.store.forms import protocol_keys
 from fsrank.repository.store.repository import Repository
 from fsrank.repository.store.versions import VERSIONS
 
-_KEY_FEATURES = "key features"
+_KEY_FEATURES, _ANALYSE = "key features", "analyse"
 
 
 @contextmanager
@@ -44,6 +44,8 @@ def has_work(request: Request) -> bool:
         arrivals.ready
         or _missing(request)
         or to_retrain(request)
+        or to_pool(request)
+        or to_transfer(request)
         or (request.by_hand and (arrivals.copying or has_set_aside(request)))
     )
 
@@ -68,6 +70,18 @@ def to_search(request: Request) -> list[Work]:
     return _missing(request, _KEY_FEATURES)
 
 
+def to_analyse(request: Request) -> list[Work]:
+    return _missing(request, _ANALYSE)
+
+
+def to_pool(request: Request) -> list[Work]:
+    return _of_questions(request, "missing_pools")
+
+
+def to_transfer(request: Request) -> list[Work]:
+    return _of_questions(request, "missing_transfers")
+
+
 def to_retrain(request: Request) -> list[Work]:
     """One retraining for each protocol whose model is outdated, or whose datasets have changed."""
     works = []
@@ -87,5 +101,11 @@ def _missing(request: Request, step: str = "") -> list[Work]:
     rows = request.repository.read(
         "missing_work", repeats=protocol.repeats, **protocol_keys(protocol)
     )
-    wanted = (row for row in rows if request.key_features or row["step"] != _KEY_FEATURES)
+    is_on = {_KEY_FEATURES: request.key_features, _ANALYSE: request.analysis}
+    wanted = (row for row in rows if is_on.get(row["step"], True))
     return [Work(**row) for row in wanted if row["step"].startswith(step)]
+
+
+def _of_questions(request: Request, script: str) -> list[Work]:
+    rows = request.repository.read(script)
+    return [Work(**row | {"studies": tuple(row["studies"])}) for row in rows]

@@ -17,7 +17,7 @@ from fsrank.errors import InputError, listing
 from fsrank.io.files import read_file
 from fsrank.io.folder import companions, dataset_files, dataset_name, may_be_data
 from fsrank.io.sidecar import write_sidecar
-from fsrank.repository.jobs.questions import refuse_other_question
+from fsrank.repository.jobs.relabelling import refuse_other_outcome
 from fsrank.repository.store import datasets
 from fsrank.repository.store.arrays import load_dataset
 from fsrank.repository.store.repository import Repository
@@ -62,7 +62,8 @@ def add(
     stored = next((row for row in related if repository.home / row["path"] == target), None)
     others = [row for row in related if row is not stored]
     for twin in (row for row in others if row["same_data"]):
-        return problem, f"a copy of {twin['name']}, which the repository holds, so not added"
+        outcome = f"a copy of {twin['name']}, which the repository holds, so not added"
+        return problem, outcome + datasets.unheeded_question(twin, options.question)
     if others or _belongs_to_another_file(file, target, in_repository=bool(stored)):
         if not replacing:
             raise InputError(
@@ -72,7 +73,7 @@ def add(
         if file.parent.resolve() != repository.inbox:
             remove(repository, problem.name)
     elif not replacing and (earlier := _earlier(repository, target, stored)):
-        refuse_other_question(earlier, problem)
+        refuse_other_outcome(earlier, problem)
 
     # Named after their matrix, since many studies call theirs samples.csv.
     helpers = {"sheet": options.sheet, "annotation": options.annotation}

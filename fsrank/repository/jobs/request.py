@@ -21,6 +21,7 @@ class Request:
     threads: int | None = None
     dask: str | None = None
     by_hand: bool = False
+    analysis: bool = True
 
     @property
     def repository(self) -> Repository:

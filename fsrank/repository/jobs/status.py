@@ -15,6 +15,7 @@ def repository_status(layout: Layout) -> dict[str, Any]:
         protocols = session.frame("status_by_protocol")
         outdated = {row["method"]: row["results"] for row in session.run("status_outdated")}
         cannot_tell = session.frame("status_cannot_tell")
+        questions = session.frame("status_questions")
         read = {row["path"]: row["signature"] for row in session.run("files")}
     inbox = dataset_files(layout.inbox) if layout.inbox.is_dir() else []
     waiting = [file.name for file in inbox if read.get(layout.stored_path(file)) != signature(file)]
@@ -24,6 +25,7 @@ def repository_status(layout: Layout) -> dict[str, Any]:
         "protocols": protocols,
         "outdated": outdated,
         "cannot_tell": cannot_tell,
+        "questions": questions,
         "waiting": waiting,
         "failures": query(layout, "what_failed"),
     }

@@ -12,7 +12,7 @@ from typing import Any
 from fsrank.data.dataset import Dataset
 from fsrank.data.options import InputOptions
 from fsrank.data.problem import Problem, prepare
-from fsrank.errors import InputError
+from fsrank.errors import InputError, listing
 from fsrank.io.sidecar import sidecar_path
 from fsrank.model_selection.protocols import protocol_named
 from fsrank.repository.jobs.arrivals import signature
@@ -27,6 +27,7 @@ Compute = Callable[..., Any]
 Step = Callable[[Request, Work, Compute], str]
 
 SEED = 0
+_STUDY_REMOVED = "a study was removed meanwhile."
 
 
 def ingest(request: Request, work: Work, _: Compute) -> str:
@@ -110,6 +111,48 @@ def find_key_features(request: Request, work: Work, compute: Compute) -> str:
     return f"{found.features['feature'].n_unique()} key feature(s)."
 
 
+def analyse(request: Request, work: Work, compute: Compute) -> str:
+    from fsrank.analysis.record import results_of
+
+    found = compute(results_of, _problem(request, work))
+    results.save_analysis(request.repository, work, found)
+    return f"{found.record.test.headline.rstrip('.')}."
+
+
+def pool(request: Request, work: Work, compute: Compute) -> str:
+    from fsrank.analysis import pooling
+
+    if not (studies := _studies(request, work)):
+        return _STUDY_REMOVED
+    try:
+        found = compute(pooling.pool, studies)
+    except InputError as error:
+        raise InputError(
+            f"{error} Nothing more is pooled for {work.question} until a study is mended, removed "
+            "or given another question."
+        ) from None
+    results.save_pool(request.repository, work, found)
+    others = [data.name for data, counts in zip(studies, found.included, strict=True) if not counts]
+    left_out = f" Left out {listing(others)}, whose verdict is cannot tell." if others else ""
+    if found.effects is None:
+        return f"too few studies count.{left_out}"
+    return f"{len(found.effects):,} features over {sum(found.included)} studies.{left_out}"
+
+
+def transfer(request: Request, work: Work, compute: Compute) -> str:
+    from fsrank.analysis import pooling, validation
+
+    if not (studies := _studies(request, work)):
+        return _STUDY_REMOVED
+    try:
+        figures = compute(validation.transfer, pooling.comparable(studies))
+    except InputError as error:
+        raise InputError(f"From {work.about}: {error}") from None
+    results.save_transfer(request.repository, work, figures)
+    metric, estimate = figures.select("metric", "estimate").row(0)
+    return f"{metric.replace('_', ' ')} {estimate:.2f}."
+
+
 def _remedy(file: Path, cause: str) -> str:
     """Whoever drops a file in a folder has no command line on which to give an option."""
     mend = "The file is read again when it changes; deleting it clears this failure."
@@ -118,6 +161,14 @@ def _remedy(file: Path, cause: str) -> str:
         place = f"a file {sidecar_path(file).name} beside it"
         return f"In a watched folder, an option is a line such as {line} in {place}. {mend}"
     return mend
+
+
+def _studies(request: Request, work: Work) -> list[Dataset]:
+    """Empty if one of them is gone."""
+    rows = request.repository.read("datasets_with_ids", ids=work.dataset_ids)
+    if len(rows) < len(work.studies):
+        return []
+    return [arrays.load_dataset(request.repository, row["matrix"], row["name"]) for row in rows]
 
 
 def _problem(request: Request, work: Work) -> Problem:

@@ -61,17 +61,21 @@ def design(problem: Problem) -> str:
     return _name(header, {"batches": partition, "censored": censored})
 
 
+def symbols_hash(problem: Problem) -> str | None:
+    return _name({"symbols": problem.symbols}, {}) if problem.symbols else None
+
+
 def save_dataset(layout: Layout, data: Dataset) -> str:
     """With every sample, so that `prepare` makes the same problem of it again."""
     options, roles = options_form(data.options), roles_form(data.roles)
-    arrays = {"X": data.X, "obs": _as_bytes(data.obs), "var": _as_bytes(data.var)}
+    arrays = {"X": data.X, "obs": frame_bytes(data.obs), "var": frame_bytes(data.var)}
     if data.censored is not None:
         arrays["censored"] = data.censored
-    return _save(layout, {"roles": roles, "options": options, "notes": data.notes}, arrays)
+    return save_archive(layout, {"roles": roles, "options": options, "notes": data.notes}, arrays)
 
 
 def load_dataset(layout: Layout, file: str, name: str) -> Dataset:
-    header, arrays = _load(layout, file)
+    header, arrays = load_archive(layout, file)
     if "obs" not in arrays:
         return _dataset_of_format_1(header, arrays, name)
     return Dataset(
@@ -88,11 +92,11 @@ def load_dataset(layout: Layout, file: str, name: str) -> Dataset:
 
 def save_evaluation(layout: Layout, evaluation: Evaluation) -> str:
     header = {"seed": evaluation.seed, "pairs": evaluation.pairs, "metrics": [*evaluation.curves]}
-    return _save(layout, header, {"sizes": evaluation.sizes, **evaluation.curves})
+    return save_archive(layout, header, {"sizes": evaluation.sizes, **evaluation.curves})
 
 
 def load_evaluation(layout: Layout, file: str, protocol: Protocol) -> Evaluation:
-    header, arrays = _load(layout, file)
+    header, arrays = load_archive(layout, file)
     return Evaluation(
         protocol=protocol,
         seed=header["seed"],
@@ -120,7 +124,7 @@ def load_bytes(layout: Layout, file: str) -> bytes:
 
 def is_whole(layout: Layout, file: str) -> bool:
     with suppress(DamagedFile):
-        return bool((_load if file.endswith(".npz") else load_bytes)(layout, file))
+        return bool((load_archive if file.endswith(".npz") else load_bytes)(layout, file))
     return False
 
 
@@ -136,7 +140,7 @@ def _dataset_of_format_1(header: dict[str, Any], arrays: dict[str, Any], name: s
     return data
 
 
-def _as_bytes(frame: pl.DataFrame) -> Any:
+def frame_bytes(frame: pl.DataFrame) -> Any:
     frame.write_parquet(content := io.BytesIO())
     return np.frombuffer(content.getvalue(), np.uint8)
 
@@ -148,14 +152,14 @@ def _name(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
     return f"{digest.hexdigest()[:32]}.npz"
 
 
-def _save(layout: Layout, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
+def save_archive(layout: Layout, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
     file = _name(header, arrays)
     with durable.replacing(layout.arrays / file) as partial, partial.open("wb") as archive:
         write_archive(archive, {"format": FORMAT, **header}, arrays, compress=False)
     return file
 
 
-def _load(layout: Layout, file: str) -> tuple[dict[str, Any], dict[str, Any]]:
+def load_archive(layout: Layout, file: str) -> tuple[dict[str, Any], dict[str, Any]]:
     path = layout.arrays / file
     try:
         header, arrays = read_archive(path)

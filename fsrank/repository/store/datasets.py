@@ -35,13 +35,14 @@ def admit(repository: Repository, work: Work, data: Dataset, problem: Problem) -
             refuse_namesake(problem, [row for row in related if row not in (earlier, twin)])
             new = _stored(repository, data, problem, path, identity)
         for replaced in {row["id"] for row in (earlier, twin) if row and row is not kept}:
-            session.run("delete_dataset", dataset_id=replaced)
+            _delete(session, replaced)
 
         if kept is None:
             [kept] = session.run("add_dataset", new_dataset=new)
             outcome = f"{'changed' if earlier else 'new'}, with {_shape(problem)}"
         elif is_copy:
             outcome = f"a copy of {kept['name']}, so not counted again"
+            outcome += unheeded_question(kept, data.options.question)
         else:
             outcome = _update(session, kept, new, problem)
             outcome = outcome if kept is earlier else f"moved from {kept['path']}"
@@ -60,9 +61,14 @@ def renew(repository: Repository, work: Work, data: Dataset, problem: Problem) -
 
 
 def _update(session: Session, row: Row, new: pl.DataFrame, problem: Problem) -> str:
+    changed = {key for key in ("identity", "symbols", "question") if row[key] != new[key].item()}
+    if "question" in changed:
+        session.run("leave_question", dataset_id=row["id"])
     session.run("update_dataset", dataset_id=row["id"], new_dataset=new)
-    if row["identity"] == new["identity"].item():
-        return "unchanged"
+    if changed - {"question"}:
+        session.run("outdate_analysis", dataset_id=row["id"])
+    if "identity" not in changed:
+        return f"unchanged but for its {' and '.join(sorted(changed))}" if changed else "unchanged"
     session.run("outdate_results", dataset_id=row["id"])
     return f"reads differently now, with {_shape(problem)}"
 
@@ -72,6 +78,13 @@ def related_datasets(session: Session, problem: Problem, path: str) -> list[Row]
     data = {"fingerprint": problem.fingerprint, "kind": problem.kind.value}
     data["design"] = arrays.design(problem)
     return session.run("related_datasets", name=problem.name, path=path, **data)
+
+
+def unheeded_question(original: Row, question: str | None) -> str:
+    """What to tell someone who gave a copy a question that its original lacks."""
+    if question in (None, original["question"]):
+        return ""
+    return f". To make that a study of {question}, say so in {original['path']}.toml"
 
 
 def refuse_namesake(problem: Problem, others: list[Row]) -> None:
@@ -87,7 +100,7 @@ def forget(repository: Repository, paths: Sequence[str], sheets: Sequence[str]) 
     """Forget files. A dataset outlives its file, unless that turned out to be a sample sheet."""
     with repository.transaction() as session:
         for row in session.run("datasets_from", paths=_paths(sheets)):
-            session.run("delete_dataset", dataset_id=row["id"])
+            _delete(session, row["id"])
         session.run("forget_files", forgotten=_paths(paths))
 
 
@@ -95,9 +108,14 @@ def delete(repository: Repository, name: str, paths: Sequence[str]) -> None:
     """Delete a dataset with its results and matrix, and forget the files that held it."""
     with repository.transaction() as session:
         for row in session.run("dataset_named", name=name):
-            session.run("delete_dataset", dataset_id=row["id"])
+            _delete(session, row["id"])
         session.run("forget_files", forgotten=_paths(paths))
     repository.sweep()
+
+
+def _delete(session: Session, dataset_id: int) -> None:
+    session.run("leave_question", dataset_id=dataset_id)
+    session.run("delete_dataset", dataset_id=dataset_id)
 
 
 def _paths(paths: Sequence[str]) -> pl.DataFrame:
@@ -116,6 +134,8 @@ def _stored(
     row = {
         "name": problem.name,
         "study": problem.study,
+        "question": data.options.question,
+        "symbols": arrays.symbols_hash(problem),
         "kind": problem.kind.value,
         "n_samples": len(problem.y),
         "n_subjects": problem.n_subjects,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from fsrank.repository.store.repository import Repository
+from fsrank.repository.store.session import Session
 
 MOST_ATTEMPTS = 3
 
@@ -17,7 +18,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Work:
-    """One step on one subject: a file's stored path, or the hash of the datasets to train on."""
+    """One step on one subject: a file's stored path, or what identifies several datasets."""
 
     step: str
     subject: str
@@ -30,10 +31,28 @@ class Work:
     repeats: int | None = None
     curves: str | None = None
     """For scoring: the repeats that are already stored."""
+    question: str | None = None
+    studies: tuple[int, ...] = ()
+    """For a question: the ids of its datasets. A transfer is tested on the last."""
+    about: str | None = None
+
+    @property
+    def dataset_ids(self) -> list[int]:
+        return [self.dataset_id] if self.dataset_id else list(self.studies)
+
+    @property
+    def topic(self) -> str:
+        return self.name or self.about or "metamodels"
 
     @property
     def title(self) -> str:
-        return f"{self.step} {self.name or 'metamodels'}"
+        return f"{self.step} {self.topic}"
+
+
+def is_still_wanted(session: Session, work: Work) -> bool:
+    """False if one of its datasets was removed while it was under way."""
+    ids = work.dataset_ids
+    return not ids or len(session.run("datasets_with_ids", ids=ids)) == len(ids)
 
 
 def record(
@@ -42,14 +61,14 @@ def record(
     """Count a failure. Its verdict is `first` while attempts remain, and then `last`."""
     key = {"subject": work.subject, "step": work.step}
     with repository.transaction() as session:
-        if work.dataset_id and not session.run("dataset_exists", dataset_id=work.dataset_id):
-            return last  # removed meanwhile
+        if not is_still_wanted(session, work):
+            return last
         if work.signature:
             session.run("refuse_file", path=work.subject, name=work.name, signature=work.signature)
         attempts = 1 + sum(row["attempts"] for row in session.run("attempts", **key))
         verdict = first if attempts < MOST_ATTEMPTS else last
         row = {"name": work.name, "cause": cause, "attempts": attempts, "verdict": verdict.value}
-        session.run("record_failure", **key, **row)
+        session.run("record_failure", question=work.question, **key, **row)
     return verdict
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 # The keys of a sidecar, which are public and so keep their names.
 OPTIONS = (
     *("label", "sheet", "subject", "batch", "classes", "drop", "kind", "study"),
-    *("covariates", "keep", "annotation", "layer", "normalise", "cls"),
+    *("covariates", "keep", "annotation", "layer", "normalise", "cls", "question"),
 )
 ROLES = ("label", "subject", "batch", "covariates", "cohort")
 

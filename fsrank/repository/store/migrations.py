@@ -38,6 +38,7 @@ def migrate(session: Session, version: int) -> None:
         connection.execute(script)
         session.run("record_migration", version=number)
     versions.record(session)
+    session.run("no_bulk_rows")  # making a view would otherwise open every file
     for script in _scripts("views"):
         connection.execute(script)
     connection.commit()

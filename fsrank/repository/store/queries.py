@@ -1,4 +1,4 @@
-"""Users' own SQL and the saved queries, which can read the snapshot and nothing else."""
+"""Users' own SQL and the saved queries, which can read the stored results and nothing else."""
 
 import re
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import duckdb
 import polars as pl
 
 from fsrank.errors import InputError
+from fsrank.repository.store import bulk
 from fsrank.repository.store.layout import Layout
 from fsrank.repository.store.session import SQL, is_damage
 from fsrank.repository.store.snapshot import published
@@ -41,6 +42,7 @@ def query(layout: Layout, sql_or_name: str) -> pl.DataFrame:
     text = saved[name].text if name in saved else sql_or_name
     with published(layout) as session:
         connection = session.connection
+        connection.execute("SET allowed_directories = $1", [bulk.readable_folders(layout)])
         # Even a read-only connection could overwrite files, with COPY ... TO.
         connection.execute(
             "SET temp_directory = ''; SET enable_external_access = false;"
@@ -50,7 +52,7 @@ def query(layout: Layout, sql_or_name: str) -> pl.DataFrame:
             _require_one_question(connection, text)
             return _as_frame(connection.sql(text))
         except (duckdb.Error, pl.exceptions.ComputeError) as error:
-            if is_damage(error):
+            if is_damage(error) or bulk.damaged_file(layout, error):
                 raise
             raise InputError(f"The query failed: {error}") from None
 

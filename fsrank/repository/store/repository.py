@@ -19,6 +19,7 @@ from filelock import BaseFileLock, FileLock
 
 from fsrank._runtime import durable
 from fsrank.errors import RepositoryError
+from fsrank.repository.store import bulk
 from fsrank.repository.store.layout import Layout
 from fsrank.repository.store.migrations import is_current, migrate, schema_version, upgrade
 from fsrank.repository.store.session import Session, is_damage, open_database
@@ -41,6 +42,10 @@ class Repository(Layout):
         with self._committing():
             with open_database(self.live, read_only=True) as session:
                 version, current = schema_version(session), is_current(session)
+                has_moved = current and not bulk.is_linked(session, self)
+            if has_moved:
+                with self.transaction():  # every commit links the files
+                    pass
             if not current:
                 self._upgrade(version)
                 self._publish()
@@ -85,6 +90,7 @@ class Repository(Layout):
                 schema_version(session)
                 session.connection.begin()
                 yield session
+                bulk.link(session, self)
                 session.connection.commit()
                 session.connection.checkpoint()
             self._publish()
@@ -185,6 +191,8 @@ class Repository(Layout):
         try:
             with open_database(self.live) as session:
                 upgrade(session)
+                bulk.link(session, self)
+                session.connection.checkpoint()
         except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as fault:
             raise RepositoryError(
                 f"The upgrade failed, so the earlier release still opens {self.home}: {fault}"

@@ -3,15 +3,17 @@
 import json
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from itertools import compress
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from fsrank._runtime.arrays import Integers
+from fsrank.model_selection.intervals import LEVEL
 from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation, pair_table
-from fsrank.repository.store import arrays
-from fsrank.repository.store.failures import Work
+from fsrank.repository.store import arrays, bulk
+from fsrank.repository.store.failures import Work, is_still_wanted
 from fsrank.repository.store.forms import protocol_keys, search_form
 from fsrank.repository.store.repository import Repository
 from fsrank.repository.store.session import Session
@@ -19,7 +21,22 @@ from fsrank.repository.store.versions import VERSIONS
 
 if TYPE_CHECKING:
     from fsrank.analysis.key_feature_result import KeyFeatures
+    from fsrank.analysis.pooling import Pool
+    from fsrank.analysis.record import Results
+    from fsrank.analysis.signal import SignalTest
     from fsrank.metamodels.retraining import Retraining
+
+_EFFECTS = (
+    "effect",
+    "low",
+    "high",
+    "p",
+    "fdr",
+    "standardised",
+    "standardised_se",
+    "selection_share",
+)
+_TERMS = ("feature", "symbol", "role", "class", "coefficient", "selection_share")
 
 
 def save_description(
@@ -63,20 +80,80 @@ def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> N
 
 
 def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") -> None:
-    from fsrank.model_selection.intervals import LEVEL
+    from fsrank.repository.store.analyses import save_search
 
     def write(session: Session) -> None:
         session.run(
             "add_key_features",
             dataset_id=work.dataset_id,
-            verdict=found.verdict,
-            reason=found.test.reason or None,
-            p_value=None if math.isnan(found.p_value) else found.p_value,
-            level=LEVEL,
+            file=save_search(repository, found),
             method_version=VERSIONS["key features"],
             settings=json.dumps(search_form(found.settings)),
             new_features=found.features.fill_nan(None),
             new_accuracy=found.accuracy.fill_nan(None),
+            **_verdict(found.test),
+        )
+
+    _commit(repository, work, write)
+
+
+def save_analysis(repository: Repository, work: Work, found: "Results") -> None:
+    from fsrank.repository.store.analyses import save_record
+
+    features = found.features.fill_nan(None)
+    symbol = pl.col("symbol") if "symbol" in features else pl.lit(None)
+    effects = features.select(
+        pl.lit(work.dataset_id, pl.Int32).alias("dataset_id"),
+        "feature",
+        symbol.cast(pl.String).alias("symbol"),
+        pl.coalesce(symbol.cast(pl.String), "feature").alias("gene"),
+        *_EFFECTS,
+    )
+
+    def write(session: Session) -> None:
+        session.run(
+            "add_analysis",
+            dataset_id=work.dataset_id,
+            positive=found.positive,
+            effects=bulk.save_rows(repository, effects, "gene"),
+            method_version=VERSIONS["analysis"],
+            new_performance=found.performance.fill_nan(None),
+            new_signature=found.signature.select(pl.selectors.by_name(_TERMS, require_all=False)),
+            **save_record(repository, found.record),
+            **_verdict(found.record.test),
+        )
+
+    _commit(repository, work, write)
+
+
+def save_pool(repository: Repository, work: Work, pool: "Pool") -> None:
+    def write(session: Session) -> None:
+        file = None
+        if pool.effects is not None:
+            rows = pool.effects.select(pl.lit(work.question).alias("question"), pl.all())
+            file = bulk.save_rows(repository, rows, "feature")
+        session.run(
+            "add_pool",
+            question=work.question,
+            dataset_ids=work.dataset_ids,
+            pooled_ids=list(compress(work.dataset_ids, pool.included)),
+            positive=pool.positive,
+            effects=file,
+            method_version=VERSIONS["pooling"],
+        )
+
+    _commit(repository, work, write)
+
+
+def save_transfer(repository: Repository, work: Work, figures: pl.DataFrame) -> None:
+    def write(session: Session) -> None:
+        session.run(
+            "add_transfer",
+            question=work.question,
+            training_ids=work.dataset_ids[:-1],
+            tested_id=work.dataset_ids[-1],
+            method_version=VERSIONS["transfers"],
+            new_figures=figures.fill_nan(None),
         )
 
     _commit(repository, work, write)
@@ -106,9 +183,19 @@ def save_training(
     return model["version"]
 
 
+def _verdict(test: "SignalTest") -> dict[str, Any]:
+    p_value = None if math.isnan(test.p_value) else test.p_value
+    return {
+        "verdict": test.verdict,
+        "reason": test.reason or None,
+        "p_value": p_value,
+        "level": LEVEL,
+    }
+
+
 def _commit(repository: Repository, work: Work, write: Callable[[Session], None]) -> None:
-    """Write a dataset's result, unless the dataset was removed while it was computed."""
+    """Write a result, unless one of its datasets was removed while it was computed."""
     with repository.transaction() as session:
-        if session.run("dataset_exists", dataset_id=work.dataset_id):
+        if is_still_wanted(session, work):
             write(session)
             session.run("clear_failure", subject=work.subject, step=work.step)

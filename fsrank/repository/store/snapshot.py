@@ -11,6 +11,7 @@ import duckdb
 import polars as pl
 
 from fsrank.errors import RepositoryError
+from fsrank.repository.store import bulk
 from fsrank.repository.store.layout import Layout
 from fsrank.repository.store.migrations import is_current, upgrade
 from fsrank.repository.store.session import Session, is_damage, open_database
@@ -26,14 +27,14 @@ Home = Path | str | None
 def published(layout: Layout) -> Iterator[Session]:
     """A read-only session on the snapshot as it is now. Later commits do not show in it."""
     layout.require()
-    with _naming_damage(layout.snapshot), ExitStack() as stack:
+    with _naming_damage(layout), ExitStack() as stack:
         try:
             session = stack.enter_context(open_database(layout.snapshot, read_only=True))
         except duckdb.IOException:
             # A notebook that was able to open the snapshot for writing has locked it.
-            session = stack.enter_context(_current_copy(layout.snapshot))
-        if not is_current(session):
-            session = stack.enter_context(_current_copy(layout.snapshot))
+            session = stack.enter_context(_current_copy(layout))
+        if not (is_current(session) and bulk.is_linked(session, layout)):
+            session = stack.enter_context(_current_copy(layout))
         yield session
 
 
@@ -66,23 +67,40 @@ def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame
         return session.frame("protocol_rows", view=view, protocol=protocol.name)
 
 
+def question_tables(home: Home) -> dict[str, dict[str, pl.DataFrame]]:
+    """By question, its rows of each view about questions."""
+    views = ("questions", "transfers", "pooled_effects", "failures")
+    with published(Layout.at(home)) as session:
+        return {
+            question: {
+                view: session.frame("question_rows", view=view, question=question) for view in views
+            }
+            for question in session.frame("status_questions")["question"]
+        }
+
+
 @contextmanager
-def _current_copy(snapshot: Path) -> Iterator[Session]:
-    """An earlier release's repository reads as it will once a command that writes upgrades it."""
+def _current_copy(layout: Layout) -> Iterator[Session]:
+    """A moved repository, or an earlier release's, reads as it will after a command that writes."""
     with TemporaryDirectory() as folder:
-        copy = Path(shutil.copyfile(snapshot, Path(folder, snapshot.name)))
+        copy = Path(shutil.copyfile(layout.snapshot, Path(folder, layout.snapshot.name)))
         with open_database(copy) as session:
             if not is_current(session):
                 upgrade(session)
+            bulk.link(session, layout)
         with open_database(copy, read_only=True) as session:
             yield session
 
 
 @contextmanager
-def _naming_damage(snapshot: Path) -> Iterator[None]:
+def _naming_damage(layout: Layout) -> Iterator[None]:
     try:
         yield
     except (duckdb.Error, UnicodeDecodeError) as fault:
+        if damaged := bulk.damaged_file(layout, fault):
+            raise RepositoryError(f"{damaged} is missing or damaged. Run `fsrank sync`.") from fault
         if not (is_damage(fault) or isinstance(fault, duckdb.IOException)):
             raise
-        raise RepositoryError(f"{snapshot} is damaged. Run `fsrank sync` to rebuild it.") from fault
+        raise RepositoryError(
+            f"{layout.snapshot} is damaged. Run `fsrank sync` to rebuild it."
+        ) from fault

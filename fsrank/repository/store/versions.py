@@ -1,7 +1,7 @@
 """The version of each method whose results are stored.
 
 Raise one whenever a change makes the method compute something else. Its stored results then show
-as outdated, and the next sync computes them again. Format 1 held version 1 of each.
+as outdated, and the next sync computes them again. Format 1 held version 1 of each it had.
 """
 
 import polars as pl
@@ -15,6 +15,9 @@ VERSIONS = {
     "scores paper": 1,
     "scores standard": 2,
     "key features": 2,
+    "analysis": 1,
+    "pooling": 1,
+    "transfers": 1,
     "metamodels": 2,  # also when the starter is scored again
 }
 

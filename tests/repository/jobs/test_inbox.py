@@ -109,7 +109,7 @@ def test_another_outcome_needs_its_own_name_or_leave_to_replace(job, two_outcome
         ingest(job)
     if "deleted" in earlier:
         (job.source / "m.csv").unlink()
-    with pytest.raises(InputError, match=r"another question.*--name.*--replace"):
+    with pytest.raises(InputError, match=r"another outcome.*--name.*--replace"):
         add(job, two_outcomes, label="response")
     add(job, two_outcomes, "m response", label="response")
     ingest(job)

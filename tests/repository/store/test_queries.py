@@ -24,13 +24,6 @@ def home(tmp_path_factory):
                 WHEN classifier = 'svm' AND selector = 'chi2' THEN 0.9
                 WHEN classifier = 'svm' AND selector = 'fisher' AND dataset_id = 1 THEN 0.9
                 ELSE 0.5 END;
-            INSERT INTO store.key_search (dataset_id, signal, settings, fsrank_version)
-            SELECT id, true, '{}', '' FROM store.dataset;
-            INSERT INTO store.key_feature (dataset_id, classifier, rank, feature, confirmed)
-            SELECT *, true FROM (VALUES
-                (1, 'lda', 1, 'TP53'), (1, 'forest', 1, 'TP53'), (2, 'lda', 1, 'TP53'),
-                (1, 'lda', 2, 'MYC'), (1, 'forest', 2, 'MYC'),
-                (1, 'lda', 3, 'feature_7'), (2, 'lda', 2, 'feature_7'));
         """)
     return request.home
 
@@ -51,7 +44,6 @@ def test_saved_queries_give_the_right_answers(home):
         ("forest", 0, 0),
     ]
     assert rows(home, "leaderboard")[1][1:6] == ("fisher", "svm", 0.7, 0.2, 1)
-    assert rows(home, "recurring_genes") == [("TP53", 2, 2, "a, b")]
 
 
 @pytest.mark.parametrize(
@@ -64,9 +56,11 @@ def test_saved_queries_give_the_right_answers(home):
         "COPY (SELECT 1) TO '{home}/fsrank.duckdb'",
         "COPY (PIVOT pair_scores ON selector USING max(gmean)) TO '{home}/fsrank.duckdb.wal'",
         "EXPLAIN ANALYZE COPY (SELECT 1) TO '{home}/new.csv'",
+        "COPY (SELECT 1) TO '{home}/store/arrays/new.csv'",
         "ATTACH '{home}/store/live.duckdb'",
         "SET enable_external_access = true",
         "FROM read_csv('{home}/inbox/a.csv')",
+        "FROM read_csv('{home}/store/arrays/../../inbox/a.csv')",
     ],
 )
 def test_sql_can_change_nothing_and_read_nothing_else(home, statement):

@@ -8,7 +8,7 @@ from fsrank.errors import InputError, listing
 _CORRECTED = 0.1  # the share of samples whose class a correction may change
 
 
-def refuse_other_question(earlier: Problem, later: Problem) -> None:
+def refuse_other_outcome(earlier: Problem, later: Problem) -> None:
     before, after = (dict(zip(p.samples, p.y, strict=True)) for p in (earlier, later))
     shared = before.keys() & after.keys()
     changed = sum(before[sample] != after[sample] for sample in shared)
@@ -21,12 +21,12 @@ def refuse_other_question(earlier: Problem, later: Problem) -> None:
     ):
         moved = f", with {changed} sample(s) in another class" if changed else ""
         raise InputError(
-            f"{later.name} already stands for {_question(earlier)}, and this is another question: "
-            f"{_question(later)}{moved}. Keep both by giving this one a --name, or give up the "
+            f"{later.name} already stands for {_outcome(earlier)}, and this is another outcome: "
+            f"{_outcome(later)}{moved}. Keep both by giving this one a --name, or give up the "
             "earlier results with --replace."
         )
 
 
-def _question(problem: Problem) -> str:
+def _outcome(problem: Problem) -> str:
     given = f" given {listing(problem.roles.covariates)}" if problem.roles.covariates else ""
     return f"{problem.roles.label} ({listing(problem.classes)}){given}"

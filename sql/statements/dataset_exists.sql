@@ -1,1 +1,0 @@
-SELECT id FROM store.dataset WHERE id = $dataset_id;

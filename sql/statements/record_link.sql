@@ -1,0 +1,1 @@
+UPDATE store.link SET files = $files;

@@ -1,0 +1,1 @@
+SELECT question, datasets, pooled, outdated FROM questions ORDER BY question;
