@@ -18,6 +18,6 @@ SELECT
     found.question, effect, low, high, i2, fdr
 FROM (FROM pooled UNION ALL BY NAME FROM counted) AS found
 JOIN datasets USING (dataset)
-GROUP BY ALL
+GROUP BY feature, found.question, effect, low, high, i2, fdr
 HAVING n_datasets > 1
 ORDER BY found.question, least(abs(low), abs(high)) DESC, n_studies DESC, n_datasets DESC, feature;

@@ -13,7 +13,8 @@ SELECT
 FROM store.performance
 JOIN store.analysis USING (dataset_id)
 JOIN store.dataset ON dataset.id = analysis.dataset_id
-JOIN store.method ON method.method = 'analysis';
+JOIN store.method ON method.method = 'analysis'
+ORDER BY dataset.name, performance.rowid;
 
 COMMENT ON VIEW performance IS
     'How well each dataset''s models do on unseen samples. There is no row where class and batch coincide.';

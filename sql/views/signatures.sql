@@ -11,7 +11,8 @@ SELECT
 FROM store.signature
 JOIN store.analysis USING (dataset_id)
 JOIN store.dataset ON dataset.id = analysis.dataset_id
-JOIN store.method ON method.method = 'analysis';
+JOIN store.method ON method.method = 'analysis'
+ORDER BY dataset.name, signature.rowid;
 
 COMMENT ON VIEW signatures IS
     'The features of each dataset''s signature. A dataset without signal has none.';

@@ -17,7 +17,8 @@ FROM store.transfer
 JOIN store.dataset AS training ON training.id = training_ids[1]
 JOIN store.dataset AS tested ON tested.id = tested_id
 LEFT JOIN store.pool ON pool.question = transfer.question
-JOIN store.method ON method.method = 'transfers';
+JOIN store.method ON method.method = 'transfers'
+ORDER BY transfer.question, tested_on, n_trained_on, trained_on, transfer.rowid;
 
 COMMENT ON VIEW transfers IS
     'Each study''s model tested on each other study of its question, and a model of all the rest on each.';

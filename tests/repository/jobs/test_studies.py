@@ -74,10 +74,12 @@ def test_what_is_stored_is_what_analyze_gives_and_export_fits_nothing(job, monke
     for view, table in {
         "performance": fresh.performance,
         "signatures": fresh.signature["feature", "role", "coefficient", "selection_share"],
-        "feature_effects": fresh.features.sort("feature"),
+        "feature_effects": fresh.features,
     }.items():
         assert table.height
-        assert_frame_equal(query(job.repository, f"FROM {view}")[table.columns], table)
+        assert_frame_equal(
+            query(job.repository, f"FROM {view}")[table.columns], table, check_row_order=False
+        )
 
     expected = tables.frames(fresh)
     for name in ("analyse", "score_pairs", "find_key_features"):
