@@ -1,29 +1,27 @@
 """The demo's datasets, and what the flows made of them."""
 
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from fsrank._runtime import durable
+from fsrank.data.dataset import Dataset
+from fsrank.data.options import InputOptions
 from fsrank.errors import InputError
+from fsrank.io.sidecar import write_sidecar
 from fsrank.repository.store.queries import query
 from fsrank.repository.store.repository import Repository
-from fsrank.synthetic import PLANTED, planted
+from fsrank.synthetic import PLANTED, cohorts, planted
 
 _DATASETS: dict[str, dict[str, Any]] = {
-    "clear_tumours": {"n_samples": 50, "n_features": 400, "n_planted": 6, "shift": 2.5},
     "three_subtypes": {"n_samples": 60, "n_classes": 3, "n_planted": 9, "shift": 2.5},
-    "four_tissues": {"n_samples": 64, "n_classes": 4, "n_planted": 8, "shift": 3.0},
-    "rare_disease": {"n_samples": 70, "n_planted": 6, "imbalance": 4.0},
-    "one_marker": {"n_samples": 40, "n_planted": 1, "shift": 4.0},
-    "many_weak_genes": {"n_samples": 70, "n_planted": 30, "shift": 0.9},
-    "gene_modules": {"n_samples": 50, "n_planted": 6, "correlation": 0.6},
-    "small_pilot": {"n_samples": 24, "n_planted": 6, "shift": 3.0},
     "rna_counts": {"n_samples": 50, "n_features": 400, "n_planted": 8, "kind": "counts"},
-    "gut_microbes": {"n_samples": 60, "n_features": 150, "n_planted": 6, "kind": "compositions"},
     "patchy_proteins": {"n_samples": 50, "n_planted": 8, "kind": "intensities", "missing": 0.1},
     "pure_noise": {"n_samples": 40, "n_planted": 0},
 }
+_QUESTION = "tumour_type"
+_COHORTS = ("site_north", "site_south", "site_west")
 
 
 def fill_inbox(repository: Repository) -> int:
@@ -38,14 +36,23 @@ def fill_inbox(repository: Repository) -> int:
         repository.inbox.mkdir(parents=True, exist_ok=True)
         mark.touch()
     for seed, (name, design) in enumerate(_DATASETS.items()):
-        file = repository.inbox / f"{name}.csv"
-        if not file.exists():
-            data = planted(**{"n_features": 300, **design}, seed=seed)
-            values = pl.DataFrame(data.X, schema=data.features, orient="row", nan_to_null=True)
-            names = pl.DataFrame({"sample": data.samples, "label": list(data.y)})  # type: ignore[arg-type]
-            with durable.replacing(file) as partial:
-                names.hstack(values).write_csv(partial)
-    return len(_DATASETS)
+        _write(
+            planted(**{"n_features": 300, **design}, seed=seed), repository.inbox / f"{name}.csv"
+        )
+    sites = cohorts((50, 44, 44), n_features=300, n_planted=8, shift=1.6)
+    for name, data in zip(_COHORTS, sites, strict=True):
+        _write(data, repository.inbox / f"{name}.csv", _QUESTION)
+    return len(_DATASETS) + len(_COHORTS)
+
+
+def _write(data: Dataset, file: Path, question: str | None = None) -> None:
+    if file.exists():
+        return
+    if question:
+        write_sidecar(file, InputOptions(question=question))
+    values = pl.DataFrame(data.X, schema=data.features, orient="row", nan_to_null=True)
+    with durable.replacing(file) as partial:
+        data.obs.hstack(values).write_csv(partial)
 
 
 def findings(repository: Repository) -> pl.DataFrame:
