@@ -6,18 +6,23 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 import timing
 from lab import ONCE, differing, fsrank, lab, run_check
 
+from fsrank.analysis.record import Results, results_of
+from fsrank.data.problem import prepare
 from fsrank.repository.jobs import backlog, inbox, steps
 from fsrank.repository.jobs.arrivals import find_arrivals
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.store.queries import query, saved_queries
+from fsrank.synthetic import planted
 
 _PUBLISHED_NAMES = {
     "chi2": "chi_square",
@@ -31,6 +36,7 @@ STAGES = (
     (steps.characterise, backlog.to_characterise),
     (steps.score, backlog.to_score),
     (steps.find_key_features, backlog.to_search),
+    (steps.analyse, backlog.to_analyse),
 )
 
 
@@ -45,7 +51,7 @@ def scale(folder: Path, _: Path) -> None:
         return computed[function]
 
     def commit(seeds: range) -> list[float]:
-        """The seconds that each dataset's four commits take."""
+        """The seconds that each dataset's five commits take."""
         for seed in seeds:
             lab.write_dataset(request.source / f"set_{seed}.csv", seed, shift=3)
         seconds = [
@@ -140,6 +146,7 @@ def on_event(event, arguments):
         clock("model_selection.pairs", "score_pairs")
         clock("metamodels.retraining", "train")
         clock("analysis.key_features", "find_key_features")
+        clock("analysis.record", "results_of")
 
 sys.addaudithook(on_event)
 """
@@ -158,7 +165,8 @@ def overhead(folder: Path, corpus: Path) -> None:
 
 def paper(folder: Path, corpus: Path) -> None:
     """The corpus under the `paper` protocol: time, memory, and agreement with the references."""
-    command = ("sync", corpus, "--home", folder, "--protocol", "paper", "--no-key-features")
+    command = ("sync", corpus, "--home", folder, "--protocol", "paper")
+    command += ("--no-key-features", "--no-analysis")
     seconds, megabytes = timing.run_python("-m", "fsrank", *command)
     print(f"{seconds:.0f} s; all processes at most {megabytes:.0f} MB")
     print(f"a second sync: {fsrank(*command):.1f} s")
@@ -195,6 +203,46 @@ def costs(folder: Path, corpus: Path) -> None:
     print(lab.rows(request.home, "SELECT avg(n_samples), avg(n_features) FROM datasets"))
 
 
+def bulk(folder: Path, _: Path) -> None:
+    """200 datasets with 20,000 effects each. The matrices are small, and the effects are random."""
+    request, random = lab.quick_request(folder), np.random.default_rng(0)
+    names = pl.Series("feature", [f"{number}_at" for number in range(20_000)])
+    symbols = pl.Series("symbol", [f"GENE{number}" for number in random.permutation(20_000)])
+    one = results_of(prepare(planted(20, 12, n_planted=2, shift=4)), 1, None)
+    figures = one.features.drop("feature").columns
+
+    def with_effects(*_: object) -> Results:
+        features = pl.DataFrame(random.random((20_000, len(figures))), figures, orient="row")
+        return replace(one, features=features.with_columns(names, symbols))
+
+    for seed in range(200):
+        lab.write_dataset(request.source / f"set_{seed}.csv", seed)
+    lab.ingest(request)
+    times = [
+        _both(partial(steps.analyse, request, w, with_effects)) for w in backlog.to_analyse(request)
+    ]
+    print(f"a commit with its 20,000 rows, median of the last 20: {_medians(times[-20:])}")
+    rows = sum(file.stat().st_size for file in request.repository.arrays.glob("*.parquet"))
+    database = request.repository.snapshot.stat().st_size
+    print(f"database: {database / 1e6:.1f} MB; rows: {rows / 1e6:.0f} MB")
+    for where in ("gene = 'GENE7'", "symbol = 'GENE7'", "feature = '7_at'", "dataset = 'set_7'"):
+        ask = partial(query, request.repository, f"FROM feature_effects WHERE {where}")
+        print(f"{where}, {len(ask())} rows: {_medians([_both(ask) for _ in range(5)])}")
+    ask = partial(query, request.repository, "recurring_genes")
+    print(f"recurring_genes: {_medians([_both(ask)])}")
+
+
+def _both(call: Callable[[], object]) -> tuple[float, float]:
+    wall, processor = time.perf_counter(), time.process_time()
+    call()
+    return time.perf_counter() - wall, time.process_time() - processor
+
+
+def _medians(times: list[tuple[float, float]]) -> str:
+    wall, processor = np.median(times, axis=0)
+    return f"{wall:.3f} s ({processor:.3f} s of processor time)"
+
+
 def demo(folder: Path, _: Path) -> None:
     """With nothing compiled, as after an install."""
     seconds = fsrank("demo", "--home", folder / "demo", NUMBA_CACHE_DIR=str(folder / "numba"))
@@ -202,4 +250,4 @@ def demo(folder: Path, _: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_check(__doc__, scale, cluster, overhead, paper, costs, demo)
+    run_check(__doc__, scale, cluster, overhead, paper, costs, bulk, demo)

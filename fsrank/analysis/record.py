@@ -42,7 +42,8 @@ class Record:
     def analysis(self, problem: Problem, settings: AnalysisSettings, stage: Stage) -> Analysis:
         tested = settings.target(problem), Scorer.of(problem), problem.samples
         assessments = {
-            key: Assessment(*key, *tested, *arrays) for key, arrays in self.held_out.items()
+            (name, way): Assessment(name, way, *tested, *arrays)
+            for (name, way), arrays in self.held_out.items()
         }
         shares = self.selection_shares
         return Analysis(problem, settings, self.test, self.model, assessments, shares, stage=stage)

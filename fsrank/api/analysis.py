@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from fsrank.analysis.study import AnalysisSettings, Stage, analyse, silent
+from fsrank.analysis.validation import for_validation
 from fsrank.api.inputs import warn_of
 from fsrank.api.recommendation import model_version
 from fsrank.api.results import Analysis
-from fsrank.data.cohorts import merged, on_shared_features, scales_differ
+from fsrank.data.cohorts import merged
 from fsrank.data.dataset import Dataset
 from fsrank.data.problem import prepare
 from fsrank.errors import InputError
@@ -92,12 +93,10 @@ def analyze(
     are_cohorts = isinstance(X, list | tuple) and len(X) > 0 and _is_a_cohort(X[0])
     cohorts = X if are_cohorts else [X]
     data = merged([as_dataset(each, y, kind=kind, study=study, **design) for each in cohorts])
-    if validation is not None:
-        data, validation = on_shared_features([data, _validation_cohort(validation, y, data)])
-        data = replace(data, notes=(*data.notes, validation.notes[-1]))
-    problem = prepare(data)
-    if validation is not None:
-        problem = replace(problem, across_scales=scales_differ(data, validation))
+    if validation is None:
+        problem = prepare(data)
+    else:
+        problem, validation = for_validation(data, _validation_cohort(validation, y, data))
     warn_of(problem.notes)
     settings.target(problem)  # a mistake in it should stop the run before a folder is made
     if out is not None:

@@ -108,4 +108,4 @@ def _missing(request: Request, step: str = "") -> list[Work]:
 
 def _of_questions(request: Request, script: str) -> list[Work]:
     rows = request.repository.read(script)
-    return [Work(**row | {"studies": tuple(row["studies"])}) for row in rows]
+    return [Work(studies=tuple(row.pop("studies")), **row) for row in rows]

@@ -142,7 +142,8 @@ def test_a_study_that_leaves_takes_its_part_in_every_result_with_it(job, how):
         inbox.remove(job.repository, "cohort_1")
     else:
         (job.source / "cohort_1.csv.toml").unlink()
-        assert "cohort_1" not in analyse(job)
+        ingest(job)
+        assert [work.name for work in backlog.to_analyse(job)] == ["cohort_2", "cohort_3"]
     assert rows(job.home, "FROM pooled_effects") == []
     assert transfer(job) == []
     assert rows(job.home, "SELECT DISTINCT trained_on, tested_on FROM transfers ORDER BY 1") == [
@@ -153,7 +154,7 @@ def test_a_study_that_leaves_takes_its_part_in_every_result_with_it(job, how):
         ["cohort_2", "cohort_3"]
     ]
     job.repository.sweep()
-    assert len(list(job.repository.arrays.glob("*.parquet"))) == 1 + 3 * (how != "removed")
+    assert len(list(job.repository.arrays.glob("*.parquet"))) == 1 + (how != "removed")
 
 
 def test_nothing_is_pooled_unasked_and_such_genes_are_only_counted(tmp_path):
