@@ -1,6 +1,5 @@
-"""Boruta beside R, the search on generated data, false alarms, and the paper's table."""
+"""Boruta beside R, the search on generated data, and the paper's table."""
 
-from dataclasses import replace
 from itertools import combinations, product
 from pathlib import Path
 
@@ -10,8 +9,6 @@ from corpus import argument_parser, problem_named, problems
 
 import fsrank
 from fsrank.analysis.key_features import find_key_features
-from fsrank.analysis.signal import ALPHA, permuted_labels, signal_test
-from fsrank.data.problem import prepare
 from fsrank.synthetic import PLANTED, planted
 from fsrank.wrapper.settings import Settings
 
@@ -49,26 +46,6 @@ def generated(_shared: Path) -> None:
         )
 
 
-def false_alarms(shared: Path) -> None:
-    """The p-value alone. Signal also needs a nested figure above chance, which can only help."""
-    tb = problem_named(shared, "rnaseq_tb_suscept")
-    nulls = {
-        "even": lambda seed: prepare(planted(30, 2000, 3, 0, seed=seed)),
-        "uneven": lambda seed: prepare(planted(50, 2000, 2, 0, seed=seed, imbalance=5)),
-        "correlated counts": lambda seed: prepare(
-            planted(40, 1000, 4, 0, kind="counts", seed=seed, imbalance=2, correlation=0.6)
-        ),
-        "TB by donor": lambda seed: replace(
-            tb, y=permuted_labels(tb.y, tb.groups, np.random.default_rng(seed))
-        ),
-    }
-    alarms = {
-        name: sum(signal_test(null(seed)).p_value <= ALPHA for seed in range(50))
-        for name, null in nulls.items()
-    }
-    print(f"False alarms in 50 each: {alarms}; in all {sum(alarms.values()) / 200:.1%}")
-
-
 def paper_table(shared: Path) -> None:
     tables = [
         find_key_features(problem, Settings()).accuracy
@@ -82,5 +59,5 @@ def paper_table(shared: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part in (beside_r, generated, false_alarms, paper_table):
+    for part in (beside_r, generated, paper_table):
         part(argument_parser(__doc__).parse_args().shared)

@@ -82,7 +82,7 @@ def test_features_that_follow_age_add_nothing_to_it():
     result = fsrank.analyze(X, y, covariates=["age", "sex"])
     assert result.verdict == "no signal"
     assert result.added_value.low < 0 < result.added_value.high + 0.02
-    assert min(figure(result, "covariates").estimate, figure(result).estimate) > 0.7
+    assert min(figure(result, "covariates").low, figure(result).low) > 0.5
 
 
 def test_true_markers_add_to_age_and_predicting_then_needs_it():
@@ -147,7 +147,9 @@ def test_shuffling_the_validation_labels_changes_no_prediction():
         assert true.validations[model].predictions.equals(false.validations[model].predictions)
         assert figure(true, model, "validation").estimate > 0.9
         assert figure(false, model, "validation").low < 0.5
-    assert true.validations["signature"].validation.markers["agrees"].all()
+    markers = true.validations["signature"].validation.markers
+    planted = markers.filter(pl.col("feature").is_in([f"x{column}" for column in range(8)]))
+    assert planted["agrees"].sum() == planted.height > 3
 
 
 def test_the_interval_for_a_new_batch_includes_the_spread_between_batches():

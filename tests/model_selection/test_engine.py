@@ -51,11 +51,12 @@ def test_noise_scores_chance_unless_a_subject_is_on_both_sides():
     rng = np.random.default_rng(0)
     subjects = np.repeat(np.arange(40), 3)
     X = rng.normal(size=(40, 300))[subjects] + 0.1 * rng.normal(size=(120, 300))
-    kept_together, leaking = (
+    named, found, leaking = (
         score_pairs(problem_of(X, subjects % 2, given), STANDARD, range(1)).curves["auc"].mean()
-        for given in (subjects, None)
+        for given in (subjects, None, "none")
     )
-    assert abs(kept_together - 0.5) < 0.12
+    assert abs(named - 0.5) < 0.12
+    assert abs(found - 0.5) < 0.12
     assert leaking > 0.85
 
 

@@ -4,8 +4,9 @@ from scipy.special import softmax
 from scipy.stats import binomtest
 from sklearn import metrics as theirs
 
-from fsrank.model_selection.intervals import effective_subjects, estimate
+from fsrank.model_selection.intervals import effective_size
 from fsrank.model_selection.metrics import all_metrics, gmean
+from fsrank.model_selection.scoring import Scorer
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])
@@ -34,12 +35,14 @@ def test_a_zero_recall_counts_as_a_thousandth():
 def test_the_interval_counts_subjects_and_not_samples_or_repeats():
     y = np.arange(60) % 2
     predicted = np.where(np.arange(60) < 48, y, 1 - y)
-    once = estimate(y, np.arange(60), predicted[None])
-    copied = estimate(np.tile(y, 3), np.tile(np.arange(60), 3), np.tile(predicted, (4, 3)))
+    once = Scorer(y, np.arange(60), 0 * y).estimate(predicted[None])
+    thrice = Scorer(np.tile(y, 3), np.tile(np.arange(60), 3), np.zeros(180, int))
+    copied = thrice.estimate(np.tile(predicted, (4, 3)))
     assert (copied.low, copied.high) == pytest.approx((once.low, once.high))
-    binomial = binomtest(48, 60).proportion_ci(0.9, "wilson")
+    binomial = binomtest(48, 60).proportion_ci(0.95, "wilson")
     assert once.low < binomial.low < binomial.high < once.high
 
 
 def test_a_small_class_limits_the_effective_subjects():
-    assert effective_subjects(np.repeat([0, 1], [5, 95]), np.arange(100)) == pytest.approx(19)
+    weights = np.repeat([1 / 5, 1 / 95], [5, 95])
+    assert effective_size(weights, np.arange(100)) == pytest.approx(19)

@@ -71,7 +71,7 @@ def test_the_gain_in_auc_has_delongs_interval():
     )
     gain, _, high = assessment.scorer.auc_gain(p[None], other[None])
     assert gain == pytest.approx(difference.mean())
-    assert high - gain == pytest.approx(1.96 * error, rel=0.02)
+    assert high - gain == pytest.approx(1.96 * np.hypot(error, 1 / 90), rel=0.02)
 
 
 def test_knowing_the_batch_alone_scores_as_chance():
