@@ -180,7 +180,7 @@ def _telling_columns(analysis: Analysis) -> str:
     others = listing((f"{name} ({area:.2f})" for name, area, *_ in rest), 4)
     return (
         f"Yes: {best} alone reaches {METRICS[METRIC]} {Interval(*figure)}."
-        + f" So do {others}." * bool(rest)
+        + f" Others that do well: {others}." * bool(rest)
         + " If a column is known before the outcome is, test whether the omics add to it, as with "
         f"--covariates {shlex.quote(best)}."
     )
