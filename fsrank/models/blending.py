@@ -11,6 +11,8 @@ from fsrank.methods.classifiers.model import log_probabilities
 
 _SHARPNESSES = np.geomspace(0.01, 10, 31)
 _LEAST_WEIGHT = 0.02
+# An average of calibrated models is too timid, as is a calibration on four fifths of the samples.
+_BOLDNESS = 1.25
 
 
 @stored(
@@ -19,6 +21,7 @@ _LEAST_WEIGHT = 0.02
     sharpnesses="sharpnesses",
     weights="weights",
     class_factors="class_factors",
+    boldness="boldness",
 )
 @dataclass(frozen=True)
 class Blend:
@@ -28,11 +31,14 @@ class Blend:
     weights: Floats
     class_factors: Floats
     """They give each class an equal share of the held-out probability."""
+    boldness: float = 1.0
+    """The power that the odds are raised to, which changes no call."""
 
     def __call__(self, scores: Floats) -> Floats:
         """The last two axes of `scores` are members and classes."""
         calibrated = log_probabilities((scores - self.offsets) * self.sharpnesses[:, None])
         mixed = (np.exp(calibrated) * self.weights[:, None]).sum(axis=-2) * self.class_factors
+        mixed **= self.boldness
         return mixed / mixed.sum(axis=-1, keepdims=True)
 
 
@@ -58,4 +64,6 @@ def fit_blend(problem: Problem, scores: Floats) -> tuple[Blend, Integers]:
     weights = weights[kept] / weights[kept].sum()
     blend = Blend(offsets[kept], sharpnesses[kept], weights, np.ones(n_classes))
     given = np.einsum("s,rsc->c", shares, blend(scores[:, :, kept]))
-    return replace(blend, class_factors=1 / np.maximum(given, 0.5 / n_classes)), kept
+    return replace(
+        blend, class_factors=1 / np.maximum(given, 0.5 / n_classes), boldness=_BOLDNESS
+    ), kept
