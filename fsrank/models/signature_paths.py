@@ -150,7 +150,9 @@ class _Fitter:
         kept = self.fold.preprocessor.kept
         values = self.fold.training.X[:, np.searchsorted(kept, pool)].astype(float)
         values = np.clip(values, *self.task.limits(values))
-        return without_padding(values, markers, self.targets, len(kept), self.fold.training.groups)
+        confounders, groups = self.fold.confounders, self.fold.training.groups
+        efficiency = 1.0 if confounders is None else confounders.efficiency
+        return without_padding(values, markers, self.targets, len(kept), groups, efficiency)
 
     def _unlimited_terms(self, columns: Integers, n_normalisers: int) -> tuple[Terms, Floats]:
         raw = raw_values(self.plan.problem, self.rows, columns)

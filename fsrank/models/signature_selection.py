@@ -77,15 +77,21 @@ def forward_selection(values: Floats, targets: Targets, count: int) -> Integers:
 
 
 def without_padding(
-    values: Floats, markers: Integers, targets: Targets, n_tried: int, subjects: Integers
+    values: Floats,
+    markers: Integers,
+    targets: Targets,
+    n_tried: int,
+    subjects: Integers,
+    efficiency: float = 1.0,
 ) -> Integers:
     """Beside a strong signal, leave out the markers that the best of `n_tried` noises could match.
 
     A marker stays if it is a discovery by itself, or once the discoveries are regressed out.
+    Values that were adjusted for batches tell only the share `efficiency` of what they seem to.
     """
     weights, X = targets.weights, _standardised(values, targets.weights)
     shares = np.square(targets.covariances(X)).sum(axis=0)
-    chances = _chances(shares, targets) * n_tried
+    chances = _chances(efficiency * shares, targets) * n_tried
     ordered = np.sort(chances)  # Benjamini and Hochberg's rule
     passing = ordered[ordered <= _FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1)]
     is_sure = chances[markers] <= passing.max(initial=-1)
@@ -101,7 +107,7 @@ def without_padding(
         return markers
     lengths = np.square(others).sum(axis=0) * unexplained + 1e-9
     shares = np.square(left.T @ others).sum(axis=0) / lengths
-    chances = _chances(shares, targets, int(is_sure.sum())) * n_tried
+    chances = _chances(efficiency * shares, targets, int(is_sure.sum())) * n_tried
     return markers[is_sure | (chances <= _FALSE_DISCOVERIES)]
 
 

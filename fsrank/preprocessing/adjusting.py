@@ -9,7 +9,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.numerics import orthonormal_basis
-from fsrank.data.batches import class_counts
+from fsrank.data.batches import class_counts, within_batch_weights
 from fsrank.data.covariates import fit_coding
 from fsrank.data.kinds import Kind, some_columns
 from fsrank.data.problem import Problem
@@ -29,6 +29,14 @@ class Confounders:
     """The batch that each sample is moved to, so that every class has the same mix of batches."""
     covariates: Floats
     """Samples by terms."""
+
+    @property
+    def efficiency(self) -> float:
+        """The share of the samples' information on the classes that is left within batches."""
+        if np.array_equal(self.dealt, self.batches):
+            return 1.0
+        plain, within = (within_batch_weights(self.y, b) for b in (0 * self.batches, self.batches))
+        return float(plain @ plain / (within @ within))
 
 
 def confounders_of(
