@@ -1,5 +1,7 @@
 """The metamodels' evaluation as one page: the paper's four result figures and the loss curves."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from matplotlib.colors import ListedColormap
@@ -27,14 +29,18 @@ _HEADERS = {
 _LEVEL = 0.05
 
 
-def metamodel_report(
+def metamodel_report(protocol: str, *tables: pl.DataFrame) -> str:
+    return render("metamodels.html", **metamodel_values(protocol, *tables))
+
+
+def metamodel_values(
     protocol: str,
     evaluations: pl.DataFrame,
     summary: pl.DataFrame,
     tests: pl.DataFrame,
     loss_curves: pl.DataFrame,
-) -> str:
-    """The page for the tables of one model version."""
+) -> dict[str, Any]:
+    """What the page shows, for the tables of one model version."""
     summary = summary.sort("plc", "metamodel")
     sections = [
         {
@@ -50,19 +56,18 @@ def metamodel_report(
         for scheme, title in _SCHEMES.items()
         if scheme in summary["scheme"]
     ]
-    return render(
-        "metamodels.html",
-        title=TITLE,
-        protocol=protocol,
-        datasets=evaluations["dataset"].n_unique(),
-        best=summary.filter(scheme=LEAVE_ONE_OUT).row(0, named=True),
-        comparisons=comparisons(
+    return {
+        "title": TITLE,
+        "protocol": protocol,
+        "datasets": evaluations["dataset"].n_unique(),
+        "best": summary.filter(scheme=LEAVE_ONE_OUT).row(0, named=True),
+        "comparisons": comparisons(
             summary.filter(scheme=LEAVE_ONE_OUT)["metamodel"].to_list(),
             tests.filter(scheme=LEAVE_ONE_OUT, metric="plc"),
         ),
-        sections=sections,
-        level=_LEVEL,
-    )
+        "sections": sections,
+        "level": _LEVEL,
+    }
 
 
 def comparisons(names: list[str], tests: pl.DataFrame) -> list[str]:

@@ -12,7 +12,7 @@ from fsrank.report import style
 from fsrank.report.labels import METRICS, short, shorts
 from fsrank.report.page import Table, figure_table, render
 
-TITLE = "What the repository's studies show"
+TITLE = "What the studies in the repository show"
 _THE_REST = "All the rest"
 _CHANCE = {"balanced_accuracy": None, "auc": 0.5, "concordance": 0.5, "r2": 0.0}
 """The metrics to draw, with what guessing gives where that needs no count of the classes."""

@@ -29,6 +29,7 @@ import fsrank
 from fsrank.analysis import study
 from fsrank.analysis.key_feature_result import Evidence
 from fsrank.analysis.signal import SignalTest
+from fsrank.cli.commands.report import report
 from fsrank.data.options import InputOptions
 from fsrank.errors import InputError, RepositoryError
 from fsrank.models.model_file import model_bytes
@@ -229,3 +230,15 @@ def test_a_damaged_file_is_named_and_made_again(job, ending):
     assert run(steps.analyse, job, due) == ["cohort_1"]
     assert transfer(job) == []
     assert results(job.home) == before
+
+
+def test_the_report_draws_each_question_and_keeps_names_as_text(job, tmp_path):
+    write_studies(job.source, STUDIES[3:], question="<b>alone</b>")
+    ingest(job)
+    for _ in range(2):  # it replaces its own page
+        report(tmp_path / "page.html", home=job.home)
+    page = (tmp_path / "page.html").read_text()
+    assert "&lt;b&gt;alone" in page
+    assert "<b>" not in page
+    assert "A second study of this question is needed" in page
+    assert (page.count("<img"), page.count(">planted_")) == (3, 2)
