@@ -41,7 +41,11 @@ def _section(tables: Tables) -> dict[str, Any]:
     drawn = [metric for metric in _CHANCE if metric in transfers["metric"]]
     from_rest = transfers.filter(n_trained_on=transfers["n_trained_on"].max() or 1)
     headline = from_rest.filter(metric=drawn[0] if drawn else "")["estimate"]
+    guess = pl.col("metric").replace_strict(_CHANCE, default=None, return_dtype=pl.Float64)
+    judged = from_rest.filter(guess.is_not_null())
     return about | {
+        "n_tested": judged.height,
+        "n_at_chance": judged.filter((pl.col("low") > guess).fill_null(False).not_()).height,
         "left_out": [name for name in about["datasets"] if name not in studies],
         "failures": tables["failures"]["cause"].to_list(),
         "n_features": effects.height,
@@ -72,11 +76,10 @@ def _effects_table(effects: pl.DataFrame) -> Table:
             Interval(row["effect"], row["low"], row["high"]),
             f"{row['i2']:.0%}",
             f"{row['fdr']:.2g}",
-            row["n_datasets"],
         )
         for row in effects.iter_rows(named=True)
     ]
-    return Table(("Feature", "Pooled effect", "I\N{SUPERSCRIPT TWO}", "FDR", "Studies"), rows)
+    return Table(("Feature", "Pooled effect", "I\N{SUPERSCRIPT TWO}", "FDR"), rows)
 
 
 def _grid(transfers: pl.DataFrame, chance: float | None) -> Figure:
