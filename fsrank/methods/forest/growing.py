@@ -1,4 +1,4 @@
-"""Grow bootstrap trees until their leaves are pure.
+"""Grow bootstrap trees until their leaves are pure, or for a numeric target small.
 
 The columns stand in a shuffled order, so a node's random candidates are one contiguous window,
 and a tie goes to whichever feature the shuffle put first.
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fsrank._runtime.arrays import Integers
+from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import allocator, kernel, step
 from fsrank._runtime.lanes import LANES, aligned_zeros
 from fsrank._runtime.threads import parallel_map
@@ -19,6 +19,7 @@ from fsrank.methods.forest.random import below, random_state, shuffle
 from fsrank.methods.forest.sorting import new_keys, pad_keys
 from fsrank.methods.forest.splitting import (
     HEAVIEST,
+    LEVELS,
     NO_SPLIT,
     SAMPLE_SHIFT,
     TAG,
@@ -27,6 +28,7 @@ from fsrank.methods.forest.splitting import (
     best_of_lanes,
     key_format,
     tally,
+    tally_levels,
 )
 
 Summary = TypeVar("Summary")
@@ -35,7 +37,7 @@ LEAF = -1
 NODE = np.dtype(
     [
         ("feature", np.int32),
-        ("child", np.int32),  # the left child, with the right one next to it; or a leaf's class
+        ("child", np.int32),  # the left child, with the right one next; or a leaf's class or level
         ("low", np.uint16),  # the ranks on either side of the split
         ("high", np.uint16),
         ("gain", np.float32),  # the drop in weighted Gini impurity
@@ -56,6 +58,8 @@ class ForestSettings:
     as_ranger: bool = False
     """Where every candidate is constant, ranger ends in a leaf of the majority class, and
     scikit-learn tries further features."""
+    smallest_split: int = 6
+    """For a numeric target, the fewest in-bag samples that are split, as in ranger."""
 
 
 class Cases(NamedTuple):
@@ -63,10 +67,17 @@ class Cases(NamedTuple):
     y: Integers
     groups: Integers
     """Numbered from 0. The bootstrap draws whole groups, so none is both in and out of a bag."""
+    is_numeric: bool = False
+    """Whether `y` holds the `levels` of a number, and not classes."""
 
     def ungrouped(self) -> "Cases":
         """For a bootstrap of single samples, as scikit-learn's."""
         return self._replace(groups=np.arange(len(self.y)))
+
+
+def levels(values: Floats) -> Integers:
+    """From 0 for the least value to `LEVELS` - 1 for the greatest."""
+    return np.rint((values - values.min()) * (LEVELS - 1) / (np.ptp(values) or 1)).astype(np.int64)
 
 
 class Trees(NamedTuple):
@@ -80,6 +91,7 @@ class Trees(NamedTuple):
 class _Rule(NamedTuple):
     candidates: int
     as_ranger: bool
+    smallest_split: int
     n_classes: int
     n_groups: int
     most_rows: int
@@ -107,7 +119,8 @@ def grow(
     rule = _Rule(
         candidates=min(settings.candidates, n_features),
         as_ranger=settings.as_ranger,
-        n_classes=n_classes,
+        smallest_split=settings.smallest_split,
+        n_classes=1 if cases.is_numeric else n_classes,
         n_groups=len(group_sizes),
         most_rows=n_samples + len(group_sizes) * int(group_sizes.max()) // HEAVIEST,
         tag_bits=tag_bits,
@@ -162,6 +175,7 @@ def _allocate(cases: Cases, rule: _Rule, key: Any, n_trees: int) -> tuple[Search
         np.zeros(rule.n_classes, np.int64),
         np.zeros(rule.n_classes + 1, np.int64),
         rule.tag_bits,
+        cases.is_numeric,
     )
     layout = _Layout(
         np.empty(n_columns, np.uint32),
@@ -213,7 +227,11 @@ def _split(
     node: Any, rows: Integers, rule: _Rule, state: Integers, search: Search, order: Integers
 ) -> int:
     """Fill in `node`, and return how many of its rows now stand on the left; none for a leaf."""
-    n_present, weight, pure_gain = tally(search, rows)
+    if search.is_numeric:
+        n_present, weight = tally_levels(search, rows, rule.smallest_split)
+        pure_gain = np.float32(np.inf)
+    else:
+        n_present, weight, pure_gain = tally(search, rows)
     candidates = rule.candidates
     n_features = len(order) - candidates
     best, column, low = NO_SPLIT, 0, 0
@@ -233,7 +251,9 @@ def _split(
 
     if best == NO_SPLIT:
         node.feature, node.gain = LEAF, 0
-        if rule.as_ranger:
+        if search.is_numeric:
+            node.child = int(search.class_weights[0] / weight + 0.5)
+        elif rule.as_ranger:
             node.child = _majority_class(search, n_present, state)
         else:
             node.child = _draw_class(search, n_present, weight, state)

@@ -12,6 +12,7 @@ from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
 from fsrank.methods.forest.growing import LEAF, Cases, ForestSettings, Nodes, Trees, grow
 from fsrank.methods.forest.random import below, shuffle
+from fsrank.methods.forest.squared_error import add_error_gained
 
 _WORD = 63
 _NONE = -1
@@ -43,6 +44,9 @@ def permutation_importance(
 
     def summarise(trees: Trees, state: Integers) -> Floats:
         moments = np.zeros((2, n_features))
+        if cases.is_numeric:
+            add_error_gained(cases, trees, state, moments)
+            return moments
         by_node = np.zeros((8, 2 * n_samples + int(cases.y.max())), np.int64)
         work = _Work._make([*by_node, np.full(n_features, _NONE, np.int32)])
         _add_accuracy_lost(cases, trees, state, work, moments)

@@ -2,7 +2,8 @@
 
 A node's rows are in-bag samples, each with a tag that packs its class and bootstrap weight. A
 key is a rank with the tag below it, so sorting keys carries class and weight along. Keys take
-16 bits wherever they fit, and then one instruction handles all 32 lanes.
+16 bits wherever they fit, and then one instruction handles all 32 lanes. A numeric target takes
+the place of the class as one of `LEVELS` even steps, and its impurity is the sum of squares.
 """
 
 from typing import Any, NamedTuple
@@ -35,6 +36,7 @@ HEAVIEST = 1 << WEIGHT_BITS
 SAMPLE_SHIFT = 16
 """A row is its sample's number shifted by this much, and its tag."""
 TAG = (1 << SAMPLE_SHIFT) - 1
+LEVELS = 1 << SAMPLE_SHIFT - WEIGHT_BITS
 NO_SPLIT = np.float32(-1)
 
 _LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
@@ -50,6 +52,8 @@ class Search(NamedTuple):
     class_weights: Integers
     present: Integers
     tag_bits: int
+    is_numeric: bool
+    """If so, `class_weights` holds one number: the weighted sum of the node's levels."""
 
 
 class _ClassTerms(NamedTuple):
@@ -93,6 +97,19 @@ def tally(search: Search, rows: Integers) -> tuple[int, np.float32, np.float32]:
 
 
 @step
+def tally_levels(search: Search, rows: Integers, smallest_split: int) -> tuple[int, np.float32]:
+    """Returns 2 for a node to be split and 1 for a leaf, as `tally` would, and the weight."""
+    weight = total = differences = 0
+    for index in range(len(rows)):
+        row_weight = (rows[index] & HEAVIEST - 1) + 1
+        weight += row_weight
+        total += row_weight * ((rows[index] & TAG) >> WEIGHT_BITS)
+        differences |= (rows[index] ^ rows[0]) & TAG
+    search.class_weights[0] = total
+    return 1 + (differences >= HEAVIEST and weight >= smallest_split), np.float32(weight)
+
+
+@step
 def best_of_lanes(
     search: Search, rows: Integers, start: int, width: int, n_present: int, weight: np.float32
 ) -> tuple[np.float32, int, int]:
@@ -111,8 +128,8 @@ def best_of_lanes(
         if gain > top:
             winner = first_lane(gains == gain)
             top, column, low = gain, first + winner, int(lane(last_keys, winner))
-    if n_present == 2 and top > 0:  # the second class's imbalance mirrors the first's
-        top += top
+    if n_present == 2 and top > 0 and not search.is_numeric:
+        top += top  # the second class's imbalance mirrors the first's
     return top, start + column, low >> search.tag_bits
 
 
@@ -172,6 +189,8 @@ def _weights(key: Vector) -> Vector:
 
 @step
 def _class_terms(search: Search, which: int, weight: np.float32) -> _ClassTerms:
+    if search.is_numeric:  # a row adds N times its level, less T
+        return _ClassTerms(0, weight / np.float32(HEAVIEST), -np.float32(search.class_weights[0]))
     label = search.present[which]
     class_weight = np.float32(search.class_weights[label])
     return _ClassTerms(label << WEIGHT_BITS, weight - class_weight, -class_weight)
@@ -181,4 +200,6 @@ def _class_terms(search: Search, which: int, weight: np.float32) -> _ClassTerms:
 def _imbalance(search: Search, key: Vector, terms: _ClassTerms) -> Vector:
     """What a row adds to a class's N L - T n."""
     label = key & (1 << search.tag_bits) - HEAVIEST
+    if search.is_numeric:
+        return _weights(key) * (to_float32(label) * terms.member + terms.other)
     return _weights(key) * where(label == terms.tag, terms.member, terms.other)

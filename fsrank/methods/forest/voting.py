@@ -1,11 +1,11 @@
-"""A forest that classifies new samples."""
+"""A forest that predicts for new samples."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank._runtime.compiled import kernel
+from fsrank._runtime.compiled import kernel, step
 from fsrank._runtime.stored import stored
 from fsrank.methods.forest.growing import LEAF, Cases, ForestSettings, Trees, grow
 
@@ -26,6 +26,12 @@ class Forest:
         X = np.ascontiguousarray(X, dtype=np.float32)
         _vote(self.roots, self.feature, self.threshold, self.child, X, votes)
         return votes / len(self.roots)
+
+    def means(self, X: Floats) -> Floats:
+        """For a numeric target: the mean level of each sample's leaves."""
+        sums, X = np.zeros(len(X)), np.ascontiguousarray(X, dtype=np.float32)
+        _add_levels(self.roots, self.feature, self.threshold, self.child, X, sums)
+        return sums / len(self.roots)
 
     def is_sound(self, n_features: int, n_classes: int) -> bool:
         """Whether every walk stays within the arrays, and ends."""
@@ -80,8 +86,24 @@ def _vote(
 ) -> None:
     for root in roots:
         for sample in range(len(X)):
-            node = np.uint32(root)
-            while feature[node] != LEAF:
-                goes_right = X[sample, np.uint32(feature[node])] > threshold[node]
-                node = np.uint32(child[node] + goes_right)
-            votes[sample, np.uint32(child[node])] += 1
+            votes[sample, _leaf(root, feature, threshold, child, X[sample])] += 1
+
+
+@kernel
+def _add_levels(
+    roots: Integers, feature: Integers, threshold: Floats, child: Integers, X: Floats, sums: Floats
+) -> None:
+    for root in roots:
+        for sample in range(len(X)):
+            sums[sample] += _leaf(root, feature, threshold, child, X[sample])
+
+
+@step
+def _leaf(
+    root: int, feature: Integers, threshold: Floats, child: Integers, values: Floats
+) -> np.uint32:
+    node = np.uint32(root)
+    while feature[node] != LEAF:
+        goes_right = values[np.uint32(feature[node])] > threshold[node]
+        node = np.uint32(child[node] + goes_right)
+    return np.uint32(child[node])
