@@ -1,0 +1,54 @@
+"""The random forest on a number.
+
+For survival the number is each sample's log-rank score: its event, less the events expected of it
+in its batch. A split on those is close to a split by the log-rank test, at the cost of a mean.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.lanes import HALF
+from fsrank._runtime.stored import stored
+from fsrank.methods.forest.growing import ForestSettings
+from fsrank.methods.forest.ranks import values_by_rank
+from fsrank.methods.forest.splitting import LEVELS
+from fsrank.methods.forest.voting import Forest, fit_forest
+from fsrank.methods.regressors.losses import slopes_at
+from fsrank.methods.training import Training
+
+
+@stored("NumericForests", forests="forests", origin="origin", unit="unit")
+@dataclass(frozen=True)
+class NumericForests:
+    forests: tuple[Forest, ...]
+    origin: float
+    unit: float
+    """A leaf holds a level, which stands for `origin + unit * level`."""
+
+    def scores(self, X: Floats) -> Floats:
+        levels = np.array([forest.means(X) for forest in self.forests])
+        return self.origin + self.unit * levels[..., None]
+
+
+def forest(training: Training, sizes: Integers) -> NumericForests:
+    cases, rng = training.cases().ungrouped(), training.rng("forest regressor")
+    values, forests = values_by_rank(training.X, cases.ranks), []
+    for size in sizes:
+        leading = cases._replace(ranks=np.ascontiguousarray(cases.ranks[:, :size]))
+        forests.append(fit_forest(leading, values, _settings(training, size), rng))
+    loss = training.loss()
+    residuals, weights, *_ = slopes_at(loss)[1]
+    # Divided by the expected events, a log-rank score is one Newton step to a log hazard ratio.
+    unit = loss.unit / (float(weights.mean()) or 1.0)
+    origin = loss.origin + unit * float(residuals.min())
+    return NumericForests(tuple(forests), origin, unit * float(np.ptp(residuals)) / (LEVELS - 1))
+
+
+def _settings(training: Training, n_features: int) -> ForestSettings:
+    """One sample says little of its hazard, so survival gets larger leaves."""
+    share = 10 if training.loss().is_cox else 50
+    candidates = max(math.isqrt(n_features), min(-(-n_features // 3), HALF))
+    return ForestSettings(100, candidates, smallest_split=max(6, len(training.X) // share))
