@@ -30,6 +30,9 @@ def read(
     normalise: bool | None = None,
     no_normalise: bool = False,
     cls: str | None = None,
+    time: str | None = None,
+    event: str | None = None,
+    outcome: str | None = None,
 ) -> Dataset:
     """Read a matrix and its labels from a file in any supported format.
 
@@ -41,7 +44,7 @@ def read(
     path : str or path
         The matrix, with samples in rows or in columns.
     label : str, optional
-        The column, row or GEO key that holds the classes.
+        The column, row or GEO key that holds the classes, or the number to predict.
     sheet : str or path, optional
         A sample sheet, joined by sample id, or a CLS file.
     subject : str, optional
@@ -70,6 +73,11 @@ def read(
         True means the same as `normalise=False`.
     cls : {"gsea", "genepattern"}, optional
         Whose convention a CLS file follows, where the two differ.
+    time, event : str, optional
+        The columns of a survival outcome. Usual pairs, such as `OS.time` and `OS`, are found
+        unasked. `event="status=Relapsed|Dead"` also says which values mean the event.
+    outcome : {"classes", "continuous"}, optional
+        What a label of numbers is, where its values leave that open.
 
     Returns
     -------
@@ -103,6 +111,9 @@ def read(
         layer=as_text(layer),
         normalise=False if no_normalise else normalise,
         cls=cls,
+        time=as_text(time),
+        event=as_text(event),
+        outcome=outcome,
     )
     data = read_file(Path(path).expanduser(), options, need_labels=False)
     if data.source.candidates:

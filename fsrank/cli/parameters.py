@@ -30,7 +30,10 @@ Seed = Annotated[int, typer.Option(min=0, help="The seed of every random choice.
 Threads = Annotated[int | None, typer.Option(min=1, help="Threads to use; else all cores.")]
 
 _INPUT_OPTIONS: dict[str, tuple[Any, str]] = {
-    "label": (str, "The column, row or GEO key that holds the classes."),
+    "label": (str, "The column, row or GEO key that holds the classes, or a number to predict."),
+    "outcome": (str, "What a label of numbers is: classes or continuous; else it is detected."),
+    "time": (str, "For survival, the column of follow-up times."),
+    "event": (str, "The column that says whether the event happened, or COLUMN=VALUE."),
     "sheet": (Path, "A sample sheet or CLS file."),
     "subject": (str, "The column that says whose sample it is, or 'none' to look for none."),
     "batch": (str, "The column that holds the batch or site, or 'none' to look for none."),

@@ -9,7 +9,7 @@ import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers, Texts
 from fsrank._runtime.display import Displayed
-from fsrank.data.options import InputOptions
+from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL, InputOptions
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,12 @@ class Roles:
         The columns that analyses allow for.
     cohort : str or None
         The column that says which file each sample came from, where several were merged.
+    time, event : str or None
+        The columns of a survival outcome, which takes the place of a label.
+    event_values : tuple of str
+        The values of `event` that mean that it happened.
+    outcome : {"classes", "continuous", "survival"}
+        The type of the outcome.
 
     Examples
     --------
@@ -38,6 +44,20 @@ class Roles:
     batch: str | None = None
     covariates: tuple[str, ...] = ()
     cohort: str | None = None
+    time: str | None = None
+    event: str | None = None
+    event_values: tuple[str, ...] = ()
+    outcome: str = CLASSES
+
+    @property
+    def outcome_columns(self) -> list[str]:
+        return list(filter(None, (self.label, self.time, self.event)))
+
+    def as_options(self) -> dict[str, Any]:
+        """The input options that would give these roles again."""
+        event = "=".join(filter(None, (self.event, "|".join(self.event_values))))
+        options = vars(self) | {"event": event, "outcome": self.label and self.outcome}
+        return {k: v for k, v in options.items() if v and k not in ("cohort", "event_values")}
 
 
 @dataclass(frozen=True)
@@ -118,7 +138,7 @@ class AnnotatedMatrix:
             f"{self.X.shape[1]:,} features",
             f"obs: {', '.join(self.obs.columns[:20])}",
             f"var: {', '.join(self.var.columns[:20])}",
-            *(f"{role}: {column}" for role, column in vars(self.roles).items() if column),
+            *(f"{role}: {column}" for role, column in self.roles.as_options().items()),
         ]
         return "\n    ".join(lines)
 
@@ -140,6 +160,9 @@ class Dataset(AnnotatedMatrix, Displayed):
     roles : Roles
         The names of the columns of `obs` that are the `label`, the `subject`, the `batch` and the
         `covariates`. Their values are in `y`, `subjects`, `batches` and `covariates`.
+    y : numpy.ndarray or None
+        Each sample's class as text, or its number. For survival it is a structured array with the
+        fields `event` and `time`. Where the outcome is not known, it has None or NaN.
     notes : tuple of str
         Sentences about what was decided or noticed.
 
@@ -159,8 +182,23 @@ class Dataset(AnnotatedMatrix, Displayed):
     source: Source = field(default_factory=Source)
 
     @cached_property
-    def y(self) -> Texts | None:
-        return self.texts(self.roles.label)
+    def y(self) -> Any:
+        roles = self.roles
+        if roles.outcome == SURVIVAL:
+            event, time = self.obs[roles.event].cast(pl.String), self._numbers(roles.time)
+            y = np.empty(len(time), [("event", bool), ("time", float)])
+            y["event"] = event.is_in(list(roles.event_values)).fill_null(False).to_numpy()
+            y["time"] = np.where(event.is_null().to_numpy(), np.nan, time)
+            return y
+        return self._numbers(roles.label) if roles.outcome == CONTINUOUS else self.labels
+
+    @cached_property
+    def labels(self) -> Texts | None:
+        """`y`, if it holds classes."""
+        return self.texts(self.roles.label) if self.roles.outcome == CLASSES else None
+
+    def _numbers(self, column: Any) -> Floats:
+        return self.obs[column].cast(pl.Float64).to_numpy()
 
     def with_role(self, role: str, values: Texts) -> Self:
         """With one more column of `obs`, which is the "label", the "subject" or the "batch"."""
@@ -172,7 +210,7 @@ class Dataset(AnnotatedMatrix, Displayed):
         """A copy as an `anndata.AnnData`, with the roles in `uns["fsrank"]`."""
         import anndata
 
-        roles = vars(self.roles) | {"covariates": list(self.roles.covariates)}
+        roles = self.roles.as_options() | {"covariates": list(self.roles.covariates)}
         uns = {"fsrank": {role: column for role, column in roles.items() if column}}
         return anndata.AnnData(self.X.copy(), _pandas(self.obs), _pandas(self.var), uns)
 

@@ -101,10 +101,7 @@ def _close_sets(near: Neighbours, rule: Rule) -> list[list[int]]:
 
 
 def _partitions(data: Dataset) -> list[Texts]:
-    """The classes and the batches. An outcome of many numbers is none: replicates share theirs."""
-    values = set() if data.y is None else set(data.y.tolist()) - {None}
-    is_measured = len(values) > 10 and all(value.lstrip("-")[:1].isdecimal() for value in values)
-    return [each for each in (None if is_measured else data.y, data.batches) if each is not None]
+    return [each for each in (data.labels, data.batches) if each is not None]
 
 
 def _column_of_subjects(data: Dataset, near: Neighbours) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 LISTS = ("classes", "drop", "covariates", "keep")
 PATHS = ("sheet", "annotation")
+CLASSES, CONTINUOUS, SURVIVAL = "classes", "continuous", "survival"
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,29 @@ class InputOptions:
     normalise: bool | None = None
     cls: str | None = None
     question: str | None = None
+    time: str | None = None
+    event: str | None = None
+    """A column; or, to say which of its values mean the event, `column=value|value`."""
+    outcome: str | None = None
+
+    @property
+    def event_column(self) -> str | None:
+        return self.event and self.event.partition("=")[0].strip()
+
+    @property
+    def event_values(self) -> tuple[str, ...]:
+        values = (self.event or "").partition("=")[2].split("|")
+        return tuple(filter(None, map(str.strip, values)))
+
+    @property
+    def names_an_outcome(self) -> bool:
+        return bool(self.label or self.time or self.event)
 
     @property
     def field_names(self) -> list[str]:
         """The columns or rows that are said to describe the samples."""
-        named = (self.label, self.subject, self.batch, *self.covariates)
-        return [name for name in named if name and not is_none(name)]
+        named = (self.label, self.time, self.event_column, self.subject, self.batch)
+        return [name for name in (*named, *self.covariates) if name and not is_none(name)]
 
     def stated(self) -> dict[str, Any]:
         """The options that are set."""

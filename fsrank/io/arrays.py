@@ -7,12 +7,13 @@ import numpy as np
 
 from fsrank._runtime.arrays import Texts
 from fsrank.data.dataset import Dataset
-from fsrank.data.options import InputOptions, split_names
+from fsrank.data.options import CLASSES, InputOptions, split_names
 from fsrank.errors import InputError, listing
 from fsrank.io.assembly import assemble, with_features_from_obs
 from fsrank.io.frames import as_table, columns_of, index_of, is_anndata
 from fsrank.io.tables.annotation import set_aside_annotation, set_aside_named, spelled_as_in
 from fsrank.io.tables.cells import as_text
+from fsrank.io.tables.endpoints import names_a_time
 from fsrank.io.tables.table import Table
 
 
@@ -25,33 +26,42 @@ def as_dataset(
     covariates: Any = None,
     kind: str | None = None,
     study: str | None = None,
+    outcome: str | None = None,
     known_features: list[str] | None = None,
     all_features: bool = False,
 ) -> Dataset:
     """Take a `Dataset`, an AnnData, a Polars or pandas frame, an array or a sparse matrix.
 
-    `y`, `subjects` and `batches` are values, or the name of a column, or "none". `covariates` is a
-    frame, a dict, or names of columns. A frame's columns that describe the samples go to `obs`,
-    unless they are `known_features`; with `all_features`, only those named here do.
+    `y`, `subjects` and `batches` are values, or the name of a column, or "none". A survival `y`
+    has two columns, or is two names. `covariates` is a frame, a dict, or names of columns. A
+    frame's columns that describe the samples go to `obs`, unless they are `known_features`; with
+    `all_features`, only those named here do.
     """
     check_indexes(
         {"X": X, "y": y, "subjects": subjects, "batches": batches, "covariates": covariates}
     )
-    given = {"label": y, "subject": subjects, "batch": batches}
+    given = {**_outcome_columns(y), "subject": subjects, "batch": batches}
     options = X.options if isinstance(X, Dataset) else InputOptions()
     options = replace(options, kind=kind or options.kind, study=study or options.study)
-    if isinstance(X, Dataset) and all(each is None for each in (*given.values(), covariates)):
+    if isinstance(X, Dataset) and y is None and outcome == X.roles.outcome:
+        outcome = None
+    changes = (*given.values(), covariates, outcome)
+    if isinstance(X, Dataset) and all(each is None for each in changes):
         return with_features_from_obs(replace(X, options=options), known_features or [])
-    roles = vars(X.roles) if isinstance(X, Dataset) else _saved_roles(X)
-    stated = {role: column for role, column in roles.items() if column and role != "cohort"}
+    stated = X.roles.as_options() if isinstance(X, Dataset) else _saved_roles(X)
+    if y is not None:
+        stated |= dict.fromkeys(("label", "time", "event", "outcome"))
+        stated |= {} if "label" in given and outcome in (None, CLASSES) else {"classes": ()}
+    stated |= {"outcome": outcome} if outcome else {}
     stated |= {role: name for role, name in given.items() if isinstance(name, str)}
     if covariates is not None:
         stated["covariates"] = _names(covariates)
     table = as_table(X, replace(options, **stated).field_names, all_features)
     verbatim = _text_roles(X) if isinstance(X, Dataset) else set()
     n_samples = len(table.values)
-    for (role, values), what in zip(given.items(), ("y", "subjects", "batches"), strict=True):
+    for role, values in given.items():
         if values is not None and not isinstance(values, str):
+            what = {"subject": "subjects", "batch": "batches"}.get(role, "y")
             stated[role] = table.rows.add_field(role, as_texts(values, what, n_samples))
             verbatim.add(stated[role])
     for name, values in columns_of(covariates).items():
@@ -75,6 +85,23 @@ def as_dataset(
     return _for_python(assemble(table, options, "dataset", known, verbatim))
 
 
+def _outcome_columns(y: Any) -> dict[str, Any]:
+    """By role. Survival is the event and then the time, unless their types or names say not."""
+    if fields := getattr(getattr(y, "dtype", None), "names", None):
+        columns = {name: y[name] for name in fields}
+    elif isinstance(y, tuple) and len(y) == 2 and all(isinstance(name, str) for name in y):
+        columns = {name: name for name in y}
+    else:
+        columns = columns_of(y)
+    if len(columns) != 2:
+        return {"label": y}
+    event, time = sorted(
+        columns,
+        key=lambda name: (str(np.asarray(columns[name]).dtype) != "bool", names_a_time(name)),
+    )
+    return {"time": columns[time], "event": columns[event]}
+
+
 def _for_python(data: Dataset) -> Dataset:
     if data.censored is not None and (data.censored > 0).any():
         # In memory, infinity comes of a division by zero, and is refused where it is used.
@@ -82,6 +109,7 @@ def _for_python(data: Dataset) -> Dataset:
     if data.y is not None:
         return data
     advice = "There are no labels. Pass y: a value for each sample, or a column's name."
+    advice += " For survival, pass a tuple of the event's and the time's names."
     if data.source.candidates:
         advice += f" These could hold them: {listing(data.source.candidates)}."
     return replace(data, source=replace(data.source, label_help=advice))
@@ -105,6 +133,8 @@ def _redesigned(data: Dataset, table: Table, options: InputOptions, verbatim: se
         options = replace(options, classes=())
     changes = (
         (old.label, options.label),
+        (old.time, options.time),
+        (old.outcome, options.outcome or old.outcome),
         (old.subject, options.subject),
         (old.batch, options.batch),
     )
@@ -132,8 +162,9 @@ def _redesigned(data: Dataset, table: Table, options: InputOptions, verbatim: se
 def _saved_roles(X: Any) -> dict[str, Any]:
     """The roles that `Dataset.to_anndata` wrote, as far as their columns are still there."""
     saved = X.uns.get("fsrank", {}) if is_anndata(X) else {}
-    roles = {role: saved[role] for role in ("label", "subject", "batch") if role in saved}
-    roles = {role: column for role, column in roles.items() if column in X.obs}
+    named = ("label", "subject", "batch", "time", "event")
+    roles = {r: saved[r] for r in named if r in saved and saved[r].partition("=")[0] in X.obs}
+    roles |= {"outcome": saved.get("outcome")} if "label" in roles else {}
     return roles | {
         "covariates": tuple(filter(lambda name: name in X.obs, saved.get("covariates", ())))
     }

@@ -8,7 +8,7 @@ import polars as pl
 
 from fsrank.data.dataset import Dataset, Source, free_name, names_frame, text_column
 from fsrank.data.matching import match_features
-from fsrank.data.options import InputOptions
+from fsrank.data.options import CLASSES, InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.symbols import dates_note, with_own_symbols
 from fsrank.io.tables import vocabulary as names
@@ -17,6 +17,7 @@ from fsrank.io.tables.cells import distinct_names
 from fsrank.io.tables.columns import as_numbers, covariate, typed
 from fsrank.io.tables.design import TECHNICAL, study_design
 from fsrank.io.tables.labels import Fields, find_field
+from fsrank.io.tables.measured import measurements
 from fsrank.io.tables.table import Axis, Table
 
 Types = dict[str, Callable[[pl.Series], pl.Series]]
@@ -51,6 +52,8 @@ def assemble(
     fields = {**_fields(table.rows, samples), **design.columns}
     types: Types = dict.fromkeys(design.roles.covariates, covariate)
     types |= dict.fromkeys({*design.columns, *verbatim}, pl.Series.clone)
+    if design.roles.outcome != CLASSES:
+        types[design.roles.outcome_columns[0]] = measurements
     data = Dataset(
         X=table.matrix(),
         obs=_frame("sample", samples, fields, types),
@@ -100,8 +103,9 @@ def with_features_from_obs(data: Dataset, wanted: Sequence[str]) -> Dataset:
         return data
     lacking = [wanted[at] for at in np.flatnonzero(match_features(wanted, features) < 0).tolist()]
     found = [data.obs[columns[at]] for at in match_features(lacking, columns) if at >= 0]
+    outcome = data.roles.outcome_columns
     found = [as_numbers(each) if each.dtype == pl.String else each for each in found]
-    found = [each for each in found if each.count() and each.name != data.roles.label]
+    found = [each for each in found if each.count() and each.name not in outcome]
     if not found:
         return data
     added = names_frame(data.var.columns[0], [each.name for each in found])
@@ -116,7 +120,8 @@ def with_features_from_obs(data: Dataset, wanted: Sequence[str]) -> Dataset:
 
 
 def _check_kept(data: Dataset, keep: Sequence[str]) -> None:
-    roles = [data.roles.label, data.roles.subject, data.roles.batch, *data.roles.covariates]
+    own = data.roles
+    roles = [*own.outcome_columns, own.subject, own.batch, *own.covariates]
     for name in keep:
         if find_field(list(filter(None, roles)), name) and name not in data.samples:
             raise InputError(f"{name!r} cannot be a feature and have another role too. Choose one.")

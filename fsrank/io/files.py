@@ -60,6 +60,10 @@ def read_file(
 def _with_sidecar(path: Path, options: InputOptions) -> tuple[InputOptions, list[str]]:
     stated = options.stated()
     beside = read_sidecar(path)
+    if options.names_an_outcome:  # it replaces the sidecar's outcome, if that is of another type
+        others = ("time", "event") if options.label else ("label", "outcome")
+        beside = replace(beside, **dict.fromkeys(others))  # type: ignore[arg-type]
+        beside = beside if options.label else replace(beside, classes=())
     taken = [key for key in beside.stated() if key not in stated]
     note = f"Took {listing(taken)} from what stands beside {path.name}."
     return replace(beside, **stated), [note] if taken else []

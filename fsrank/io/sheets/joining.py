@@ -199,7 +199,7 @@ def _fields(reading: Reading, options: InputOptions, notes: list[str]) -> dict[s
             raise InputError(
                 f"Sample {sample} has two rows that differ in {heading!r}: {listing(values, 3)}. "
                 "Keep one row for each sample"
-                + ("." if options.label else ", or name another column with --label.")
+                + ("." if options.names_an_outcome else ", or name another column with --label.")
             )
     if repeated:
         notes.append(
@@ -216,7 +216,7 @@ def _may_matter(heading: str, steady: dict[str, Texts], options: InputOptions) -
     if any(find_field([heading], name) for name in (*options.field_names, *options.keep)):
         return True
     technical = (names.BATCH_FIELD, names.MAYBE_BATCH, names.DEMOGRAPHIC)
-    if options.label or is_named(heading, *technical) or names.names_an_id(heading):
+    if options.names_an_outcome or is_named(heading, *technical) or names.names_an_id(heading):
         return False
     has_a_label = any(is_named(name, names.LABEL) for name in label_candidates(steady))
     return is_named(heading, names.LABEL) or not has_a_label

@@ -16,15 +16,15 @@ def typed(texts: pl.Series) -> pl.Series:
     """Numbers, if every cell is a number or missing. Ids, and codes such as 007, stay text."""
     if names.names_an_id(texts.name) or texts.str.contains(r"^0\d+$|^\d{16,}$").any():
         return texts
-    if _filled(texts.head(20)).str.contains("^[A-Za-z]{4}").any():  # spares a million symbols
+    if filled(texts.head(20)).str.contains("^[A-Za-z]{4}").any():  # spares a million symbols
         return texts
     numbers = as_numbers(texts)
-    return numbers if numbers.null_count() == _filled(texts).null_count() < len(texts) else texts
+    return numbers if numbers.null_count() == filled(texts).null_count() < len(texts) else texts
 
 
 def as_numbers(texts: pl.Series) -> pl.Series:
     """With null for every cell that is no number."""
-    cells = _filled(texts)
+    cells = filled(texts)
     # 1,234 alone could be a thousand.
     if cells.str.contains(r",(\d{1,2}|\d{4,})$|^-?0,").any():
         cells = cells.str.replace(",", ".", literal=True)
@@ -32,7 +32,7 @@ def as_numbers(texts: pl.Series) -> pl.Series:
     return whole if whole.null_count() == numbers.null_count() else numbers
 
 
-def _filled(texts: pl.Series) -> pl.Series:
+def filled(texts: pl.Series) -> pl.Series:
     lower = texts.str.to_lowercase()
     is_gap = lower.is_in(list(NO_VALUE)) | lower.str.contains(f"^(?:{names.PLACEHOLDER.pattern})$")
     return texts.set(is_gap.fill_null(True), None)
@@ -40,7 +40,7 @@ def _filled(texts: pl.Series) -> pl.Series:
 
 def covariate(texts: pl.Series) -> pl.Series:
     """Numbers, or categories in one spelling each, with null for a gap."""
-    cells = _filled(texts)
+    cells = filled(texts)
     is_one_unit = cells.str.extract(_QUANTITY, 2).drop_nulls().str.strip_suffix("s").n_unique() <= 1
     numbers = as_numbers(texts)
     has_many = cells.drop_nulls().n_unique() > _MOST_CODES

@@ -96,6 +96,10 @@ def could_be_classes(texts: Texts) -> bool:
     return 2 <= len(counts) <= most and n_labelled > len(counts)
 
 
+def could_be_events(texts: Texts) -> bool:
+    return 1 <= len(counted(tidied(texts)[0])) <= 5
+
+
 def label_candidates(fields: Fields) -> list[str]:
     """The fields that could hold the classes, less those that repeat an earlier one."""
     other_roles = (names.SUBJECT, names.BATCH_FIELD, names.FEATURE_ID)
@@ -137,7 +141,7 @@ def check_labels(y: Texts, field: str) -> None:
     if len(fractions) > _MOST_CODES and 2 * len(classes) > len(y):
         raise InputError(
             f"{field!r} holds measurements ({listing(sorted(fractions), 3)}), not classes. "
-            "Name the column of classes with --label, or cut this one into classes."
+            "Name the column of classes with --label, or analyse this one as continuous."
         )
     check_classes(len(classes))
 

@@ -27,6 +27,7 @@ LABEL = re.compile(
     rf"{CLASS.pattern}|(sample)?(groups?|type|class)|conditions?|status|diagnosis|dx|phenotype"
     r"|outcome|response|treatment|disease(state|status)?|subtype|category|casecontrol"
 )
+DIAGNOSIS = re.compile(r"(sample)?groups?|conditions?|diagnosis|dx|phenotype|casecontrol")
 _PERSON = "(subject|subj|patient|individual|donor|participant)"
 SUBJECT = re.compile(
     rf"{_PERSON}{_ID}?|[a-z]*({_PERSON}|animal|mouse)(ids?|barcode|uuid)(ch1)?|(animal|mouse){_ID}"

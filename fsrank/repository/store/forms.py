@@ -14,8 +14,12 @@ if TYPE_CHECKING:
 OPTIONS = (
     *("label", "sheet", "subject", "batch", "classes", "drop", "kind", "study"),
     *("covariates", "keep", "annotation", "layer", "normalise", "cls", "question"),
+    *("time", "event", "outcome"),
 )
-ROLES = ("label", "subject", "batch", "covariates", "cohort")
+ROLES = (
+    *("label", "subject", "batch", "covariates", "cohort"),
+    *("time", "event", "event_values", "outcome"),
+)
 
 
 def protocol_keys(protocol: Protocol) -> dict[str, Any]:
