@@ -22,7 +22,7 @@ from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem, prepare
 from fsrank.methods.selectors.ranking import best_features
 from fsrank.model_selection.folds import prepare_fold
-from fsrank.model_selection.pairs import FoldScorer, Methods
+from fsrank.model_selection.pairs import FoldScorer, methods_of
 from fsrank.model_selection.protocols import PAPER
 from fsrank.model_selection.splitters import Split, splits
 
@@ -32,7 +32,7 @@ REAL = (
     *("mlrepo_ravel", "mlrepo_claesson", "metaml_t2d", "mtb_yachida"),
 )
 GENERATED = ((30, 100, 2), (100, 50_000, 3), (200, 2000, 10), (1000, 2000, 2))
-METHODS = Methods.of(PAPER)
+METHODS = methods_of(PAPER)
 
 
 def inputs(shared: Path) -> Iterator[tuple[str, Problem]]:

@@ -9,7 +9,6 @@ import numpy as np
 import studies
 
 from fsrank._runtime.threads import parallel_map
-from fsrank.analysis.added_value import added_value
 from fsrank.analysis.performance import nested, outer_splitters
 from fsrank.analysis.signal import signal_test
 from fsrank.analysis.study import COMBINED, COVARIATES, AnalysisSettings, learners_for
@@ -32,7 +31,7 @@ def claim_of_added_value(problem: Problem) -> str:
         nested(problem, (name, learners[name]), test, settings.target(problem))[0]
         for name in (COMBINED, COVARIATES)
     ]
-    return "added value" if (added_value(*both).low or 0) > 0 else "none"
+    return "added value" if (both[0].gain_over(both[1]).low or 0) > 0 else "none"
 
 
 def report(make: Callable, judge: Callable[[Problem], str], count: int, first_seed: int) -> None:

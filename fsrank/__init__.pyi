@@ -1,6 +1,8 @@
 from .analysis.key_feature_result import KeyFeatures as KeyFeatures
 from .api.analysis import analyze as analyze
 from .api.auto import AutoClassifier as AutoClassifier
+from .api.auto_numeric import AutoRegressor as AutoRegressor
+from .api.auto_numeric import AutoSurvival as AutoSurvival
 from .api.boruta import Boruta as Boruta
 from .api.description import metafeatures as metafeatures
 from .api.evaluation import evaluate as evaluate

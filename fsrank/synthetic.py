@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from fsrank._runtime.arrays import Floats
-from fsrank.data.dataset import Dataset, names_frame
+from fsrank.data.dataset import Dataset, Roles, names_frame
+from fsrank.data.options import CONTINUOUS, SURVIVAL
 from fsrank.errors import look_up
 
 PLANTED = "planted_"
@@ -75,6 +76,57 @@ def cohorts(
         X = random.uniform(0.8, 1.25) * moved + random.uniform(-2, 2)
         found.append(replace(whole, X=X, obs=whole.obs[rows], name=f"cohort_{site + 1}"))
     return found
+
+
+def continuous(
+    n_samples: int = 100,
+    n_features: int = 500,
+    n_planted: int = 5,
+    effect: float = 1.5,
+    seed: int = 0,
+    *,
+    correlation: float = 0.0,
+    name: str = "continuous",
+) -> Dataset:
+    """Logged values and a `level`, in which the planted features' sum is `effect` times noise."""
+    data, signal, random = _with_signal(n_samples, n_features, n_planted, seed, correlation, name)
+    level = 50 + 10 * (effect * signal + random.standard_normal(n_samples))
+    obs = data.obs.with_columns(level=level.round(2))
+    return replace(data, obs=obs, roles=Roles("level", outcome=CONTINUOUS))
+
+
+def survival(
+    n_samples: int = 150,
+    n_features: int = 500,
+    n_planted: int = 5,
+    effect: float = 1.0,
+    seed: int = 0,
+    *,
+    follow_up: float = 120.0,
+    correlation: float = 0.0,
+    name: str = "survival",
+) -> Dataset:
+    """Logged values, with `months` and `event`. A sample is followed for up to `follow_up` months.
+
+    `effect` is the log hazard ratio for a standard deviation of the planted features' sum.
+    """
+    data, signal, random = _with_signal(n_samples, n_features, n_planted, seed, correlation, name)
+    time = 50 * random.exponential(np.exp(-effect * signal))
+    end = random.uniform(0, follow_up, n_samples)
+    obs = data.obs.with_columns(months=np.minimum(time, end).round(1), event=1 * (time <= end))
+    roles = Roles(time="months", event="event", event_values=("1",), outcome=SURVIVAL)
+    return replace(data, obs=obs, roles=roles)
+
+
+def _with_signal(
+    n_samples: int, n_features: int, n_planted: int, seed: int, correlation: float, name: str
+) -> tuple[Dataset, Floats, np.random.Generator]:
+    """Noise, and the standardised sum of the features in it that are named as planted."""
+    data = planted(n_samples, n_features, 2, n_planted, 0, seed=seed, correlation=correlation)
+    values = data.X[:, [feature.startswith(PLANTED) for feature in data.features]]
+    total = ((values - values.mean(axis=0)) / values.std(axis=0)).sum(axis=1)
+    data = replace(data, obs=data.obs[:, :1], name=name)
+    return data, total / (total.std() or 1), np.random.default_rng((seed, 1))
 
 
 def _counts(log_values: Floats, random: np.random.Generator) -> Floats:

@@ -1,12 +1,9 @@
 """Small generated inputs whose outcome is a number or a survival time."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from fsrank.methods.forest.growing import Cases, levels
-from fsrank.methods.forest.ranks import rank_columns
-from fsrank.methods.regressors.losses import cox, least_squares, slopes_at
+from fsrank.data.numeric_outcomes import numeric_outcome
+from fsrank.methods.regressors.losses import cox, least_squares
 from fsrank.methods.training import Training
 
 # Sixty samples with 18 distinct times, made without a random generator so that R could make them
@@ -45,19 +42,6 @@ def plain_gradient(y, batches, predictor):
     return centring @ (predictor - y / (centring @ y).std())
 
 
-@dataclass(frozen=True, eq=False)
-class _Training(Training):
-    target: object = None
-
-    def loss(self):
-        return self.target
-
-    def cases(self):
-        residuals = slopes_at(self.target)[1].residuals
-        return Cases(rank_columns(self.X), levels(residuals), self.groups, True)
-
-
 def numeric_training(X, y, batches):
-    n = len(X)
-    X, loss = X.astype(np.float32), loss_of(y, batches)
-    return _Training(X, np.zeros(n, int), np.arange(n), (0,), False, 1.0, loss)
+    alone, outcome = np.arange(len(X)), numeric_outcome(np.asarray(y))
+    return Training(X.astype(np.float32), 0 * alone, alone, (0,), False, 1.0, batches, outcome)

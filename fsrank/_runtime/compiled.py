@@ -67,7 +67,13 @@ def _load_without_compiler(kept: Any, *signature_and_context: Any) -> Any:
 @cache
 def _inlined_checksum() -> str:
     package = Path(__file__).parents[1]
-    shared = ("*/compiled.py", "*/lanes.py", "methods/*/lane_algebra.py", "methods/forest/*.py")
+    shared = (
+        "*/compiled.py",
+        "*/lanes.py",
+        "methods/*/lane_algebra.py",
+        "methods/forest/*.py",
+        "methods/regressors/losses.py",
+    )
     files = sorted(file for pattern in shared for file in package.glob(pattern))
     return f"_{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
 

@@ -29,18 +29,20 @@ class Evidence:
 
 @dataclass(frozen=True, repr=False)
 class KeyFeatures(Displayed):
-    """A few features that tell the classes apart. Without signal, none is presented as key.
+    """A few features that predict the outcome. Without signal, none is presented as key.
 
     Attributes
     ----------
     verdict : {"signal", "no signal", "cannot tell"}
         The same as that of `analyze`. `headline` puts it in words.
+    metric : {"balanced_accuracy", "r2", "concordance"}
+        What `accuracy` holds.
     features : polars.DataFrame
         A row for each classifier and key feature.
     by_class : polars.DataFrame
-        Each key feature's effect and detection rate in each class.
+        Each key feature's effect and detection rate in each class, or part of another outcome.
     accuracy : polars.DataFrame
-        A row for each classifier. `nested` is the balanced accuracy to expect on new samples. It
+        A row for each classifier. `nested` is the score to expect on new samples. It
         is null where the classes coincide with the batches or the depth.
     recalls : polars.DataFrame
         Each class's nested recall.
@@ -57,6 +59,7 @@ class KeyFeatures(Displayed):
     shown_tables = ("features", "accuracy")
 
     test: SignalTest
+    metric: str
     features: pl.DataFrame
     by_class: pl.DataFrame
     accuracy: pl.DataFrame

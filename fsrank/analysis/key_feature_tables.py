@@ -1,6 +1,8 @@
 """From a selection's column numbers to tables with names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,10 +11,8 @@ from fsrank._runtime.arrays import Floats, Integers
 from fsrank.analysis.key_feature_result import Evidence
 from fsrank.data.problem import Problem
 from fsrank.model_selection.folds import Fold
-from fsrank.model_selection.scoring import Estimate
 from fsrank.wrapper import profiles
 from fsrank.wrapper.selection import Selection
-from fsrank.wrapper.settings import WRAPPED
 
 _FEATURE_COLUMNS = {
     "classifier": str,
@@ -52,7 +52,9 @@ class Tables:
                 bool(verdict.confirmed[feature]),
                 float(share[columns[feature]]),
             )
-            for classifier, features, share in zip(WRAPPED, self.sets, shares, strict=True)
+            for classifier, features, share in zip(
+                self.selection.wrapped, self.sets, shares, strict=True
+            )
             for rank, feature in enumerate(features, start=1)
         ]
         classes = profiles.class_summaries(by_class)
@@ -63,29 +65,27 @@ class Tables:
             .join(stand_ins, on="feature", maintain_order="left")
         )
 
-    def accuracy(self, nested: list[Estimate], figures: dict[str, Floats]) -> pl.DataFrame:
+    def accuracy(self, nested: Sequence[Any], figures: dict[str, Floats]) -> pl.DataFrame:
+        names = ("nested", "nested_low", "nested_high", "chance", "nested_accuracy", "nested_gmean")
+        columns = pl.DataFrame(nested, dict.fromkeys(names, float), orient="row")
         return pl.DataFrame(
             {
-                "classifier": WRAPPED,
-                "nested": [each.balanced_accuracy for each in nested],
-                "nested_low": [each.low for each in nested],
-                "nested_high": [each.high for each in nested],
-                "chance": [each.chance for each in nested],
+                "classifier": list(self.selection.wrapped),
+                **columns[:, :4].to_dict(),
                 **figures,
-                "nested_accuracy": [each.accuracy for each in nested],
-                "nested_gmean": [each.gmean for each in nested],
+                **columns[:, 4:].to_dict(),
                 "n_features": [len(features) for features in self.sets],
                 "reached_threshold": [w.reached_threshold for w in self.selection.wrapped.values()],
             }
         )
 
-    def recalls(self, nested: list[Estimate]) -> pl.DataFrame:
+    def recalls(self, recalls: Sequence[dict[str, float]]) -> pl.DataFrame:
         rows = [
             (classifier, name, recall)
-            for classifier, each in zip(WRAPPED, nested, strict=True)
-            for name, recall in zip(self.problem.classes, each.recalls, strict=True)
+            for classifier, by_class in zip(self.selection.wrapped, recalls, strict=True)
+            for name, recall in by_class.items()
         ]
-        return pl.DataFrame(rows, schema=["classifier", "class", "recall"], orient="row")
+        return pl.DataFrame(rows, {"classifier": str, "class": str, "recall": float}, orient="row")
 
     def curves(self) -> pl.DataFrame:
         rows = [
@@ -104,5 +104,5 @@ class Tables:
             importances=verdict.history(candidates),
             shadows=verdict.shadow_history(),
             values=self.fold.training.columns(self.chosen).standardised().X,
-            labels=[self.problem.classes[label] for label in self.problem.y],
+            labels=[self.problem.outcome.names[label] for label in self.problem.y],
         )

@@ -14,19 +14,18 @@ from fsrank.data.problem import Problem
 from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.folds import Fold, prepare_all, prepare_fold
 from fsrank.model_selection.intervals import outer_repeats
-from fsrank.model_selection.metrics import balanced_accuracy
 from fsrank.model_selection.pairs import score_pairs
-from fsrank.model_selection.protocols import STANDARD
-from fsrank.model_selection.scoring import Scorer
+from fsrank.model_selection.protocols import protocol_for
 from fsrank.model_selection.splitters import (
     Split,
     StratifiedFolds,
     seed_for,
 )
 from fsrank.wrapper import profiles
-from fsrank.wrapper.reduction import cross_predict, predict
+from fsrank.wrapper.judging import judge_for
+from fsrank.wrapper.reduction import cross_predict, held_out_scores
 from fsrank.wrapper.selection import Selection, select
-from fsrank.wrapper.settings import WRAPPED, Settings
+from fsrank.wrapper.settings import Settings
 from fsrank.wrapper.stability import selection_shares, stability_index
 
 _PAPER_REPEATS = 200  # of five folds each
@@ -47,7 +46,8 @@ def find_key_features(
     fold = prepare_all(problem, seed)
     selection = select(fold.training, settings)
     by_classifier = np.moveaxis(outer.predictions, -1, 0)
-    nested = [Scorer.of(problem).estimate(each) for each in by_classifier]
+    judge = judge_for(fold.training)
+    nested, recalls = zip(*(judge.nested(problem, each) for each in by_classifier), strict=True)
     shares = [
         selection_shares(list(sets), len(problem.features))
         for sets in zip(*outer.fits, strict=True)
@@ -58,10 +58,11 @@ def find_key_features(
     by_class = profiles.by_class(problem, fold, tables.chosen)
     found = KeyFeatures(
         test=test,
+        metric=judge.metric,
         features=tables.features(shares, by_class),
         by_class=by_class,
         accuracy=tables.accuracy(nested, figures),
-        recalls=tables.recalls(nested),
+        recalls=tables.recalls(recalls),
         curves=tables.curves(),
         n_confirmed=int(selection.verdict.confirmed.sum()),
         kind=problem.kind,
@@ -78,9 +79,9 @@ def _run_outer_fold(
     sets, predicted = [], []
     for name, wrapped in select(fold.training, settings).wrapped.items():
         training, X_test = fold.training.columns(wrapped.features), fold.X_test[:, wrapped.features]
-        predicted.append(predict(training, X_test, name, np.array([len(wrapped.features)])))
+        predicted.append(held_out_scores(training, X_test, name, np.array([len(wrapped.features)])))
         sets.append(fold.preprocessor.kept[wrapped.features])
-    return fold.classes[np.hstack(predicted)], sets
+    return judge_for(fold.training).read(np.hstack(predicted), fold.classes), sets
 
 
 def _other_accuracies(
@@ -89,17 +90,18 @@ def _other_accuracies(
     """The paper's two figures: with the set that all samples chose, and with no selection."""
     repeats = _PAPER_REPEATS if settings.paper_budget else outer_repeats(len(problem.y))
     folds = StratifiedFolds(range(repeats), (*fold.training.seed, 1, 1))
-    apparent = []
+    judge, apparent = judge_for(fold.training), []
     for name, wrapped in selection.wrapped.items():
         training, sizes = fold.training.columns(wrapped.features), np.array([len(wrapped.features)])
         predicted = cross_predict(training, name, folds, sizes, threads)
-        apparent.append(balanced_accuracy(problem.y, predicted, problem.weights).mean())
-    protocol = replace(STANDARD, selectors=("none",), classifiers=WRAPPED)
+        apparent.append(judge.scores(predicted, problem.weights).mean())
+    protocol = protocol_for(problem.outcome.kind)
+    protocol = replace(protocol, selectors=("none",), classifiers=judge.wrapped)
     comparable = problem.unadjusted() if problem.coincidence else problem
     unselected = score_pairs(
         comparable, protocol, range(repeats), seed=settings.seed, threads=threads
     )
     return {
         "apparent": np.array(apparent),
-        "all_features": unselected.repeat_scores("balanced_accuracy").mean(axis=0),
+        "all_features": unselected.repeat_scores(judge.metric).mean(axis=0),
     }

@@ -8,10 +8,16 @@ import numpy as np
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.threads import Progress
 from fsrank.data.problem import Problem
-from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, Assessment, Target
+from fsrank.model_selection.assessment import (
+    NEW_BATCH,
+    NEW_SUBJECTS,
+    AnyAssessment,
+    AnyTarget,
+    Target,
+    assessment_of,
+)
 from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.intervals import outer_repeats
-from fsrank.model_selection.scoring import Scorer
 from fsrank.model_selection.splitters import (
     LeaveBatchesOut,
     Split,
@@ -39,26 +45,24 @@ def nested(
     problem: Problem,
     model: tuple[str, Learner],
     test: tuple[str, Splitter],
-    target: Target,
+    target: AnyTarget,
     threads: int | None = None,
     progress: Progress | None = None,
-) -> tuple[Assessment, list[Integers]]:
+) -> tuple[AnyAssessment, list[Integers]]:
     """The held-out predictions, and the features that each fold's model took."""
     (name, learn), (tested_on, splitter) = model, test
     run = partial(_held_out, problem, learn, target)
     held_out = cross_validate(problem, splitter, run, threads, progress)
-    probabilities, is_called = held_out.predictions[..., :-1], held_out.predictions[..., -1] > 0
-    tested = target, Scorer.of(problem), problem.samples
-    return Assessment(name, tested_on, *tested, probabilities, is_called), held_out.fits
+    return assessment_of(problem, target, name, tested_on, held_out.predictions), held_out.fits
 
 
 def _held_out(
-    problem: Problem, learn: Learner, target: Target, split: Split
+    problem: Problem, learn: Learner, target: AnyTarget, split: Split
 ) -> tuple[Floats, Integers]:
-    """A row has the probabilities, and then whether the positive class is over the cutoff."""
-    rows = np.zeros((len(split.test), problem.n_classes + 1))
+    """Of classes, a row has the probabilities, and whether the positive one is over the cutoff."""
+    rows = np.zeros((len(split.test), problem.n_scores + 1))
     present, known = np.unique(problem.y[split.train]), problem.subset(split.train)
-    if len(present) == 1:
+    if isinstance(target, Target) and len(present) == 1:
         rows[:, present], rows[:, -1] = 1, present[0] == target.positive
         return rows, np.arange(0)
     if problem.batch_codes.any() and not known.batch_codes.any():
@@ -67,7 +71,10 @@ def _held_out(
     fitted = learn(known)
     covariates = None if problem.covariates is None else problem.covariates[split.test]
     new = problem.marked(split.test).take(fitted.columns, axis=1)
-    rows[:, present] = fitted.probabilities(new, covariates)
+    predicted = fitted.probabilities(new, covariates)
+    if not isinstance(target, Target):
+        return target.rows(fitted.scale(known, target), predicted[:, 0]), fitted.columns
+    rows[:, present] = predicted
     if target.positive in present:
         positive = int(np.searchsorted(present, target.positive))
         rows[:, -1] = rows[:, target.positive] > fitted.cutoff(known, positive, target.specificity)

@@ -43,7 +43,7 @@ def pool(studies: Sequence[Dataset], threads: int | None, progress: Progress | N
     positive, tables = _positive(problems), list[pl.DataFrame]()
     for done, data in enumerate(kept, start=1):
         problem = prepare(_by_gene(data))
-        table = feature_effects(problem, problem.outcome.positive(positive))
+        table = feature_effects(problem, problem.class_outcome.positive(positive))
         tables.append(table.drop_nulls("standardised").with_columns(dataset=pl.lit(data.name)))
         if progress:
             progress(done, len(kept))

@@ -7,7 +7,6 @@ with no covariate the test is exact.
 """
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,10 +14,10 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank._runtime.numerics import centred_ranks, lowest_ranks, orthonormal_basis, ratio
+from fsrank._runtime.numerics import centred_ranks, lowest_ranks, ratio
 from fsrank._runtime.threads import parallel_map
+from fsrank.analysis.rearrangements import rearrangements
 from fsrank.analysis.units import Units, units_of
-from fsrank.data.batches import class_counts
 from fsrank.data.covariates import fit_coding
 from fsrank.data.problem import Problem
 from fsrank.methods.forest.ranks import averaged, rank_columns
@@ -76,28 +75,29 @@ def signal_test(problem: Problem, seed: int = 0, threads: int | None = None) -> 
     depths = lasting_depths(problem.X, problem.kind) if problem.normalise else None
     curve = None if depths is None else pl.DataFrame({"depth": depths})
     units = units_of(problem, None if curve is None else fit_coding(curve)(curve))
-    outcome = problem.outcome.indicators[units.firsts]
+    null = rearrangements(problem, units)
+    outcome = null.outcome
     free = units.residuals(outcome)
-    free_share = np.sum(free**2) / np.sum((outcome - outcome.mean(axis=0)) ** 2)
+    free_share = np.sum(free**2) / (np.sum((outcome - outcome.mean(axis=0)) ** 2) + 1e-300)
     allowed_for = {
         "batches": problem.batch_codes.any(),
         ", ".join(problem.roles.covariates): problem.covariates is not None,
         "depth": depths is not None,
     }
     given = tuple(name for name, is_allowed in allowed_for.items() if is_allowed)
-    explained = f"the classes all but follow from {' and '.join(given) or 'the subjects'}"
+    subject = "outcome all but follows" if problem.numeric else "classes all but follow"
+    explained = f"the {subject} from {' and '.join(given) or 'the subjects'}"
     if free_share < 1e-6:
         return result(CANNOT_TELL, math.nan, reason=explained, is_confounded=True)
-    least = _least_p_value(problem.y[units.firsts], units.blocks)
+    least = null.least_p_value
     if least > ALPHA or units.freedom < _FEWEST_FREEDOM:
         reason = f"{problem.n_subjects} subjects are too few, since in this design no p-value " + (
             f"could fall below {least:.2g}" if least > ALPHA else "can be computed"
         )
         return result(CANNOT_TELL, math.nan, reason=reason)
     base = seed_for(problem, "signal", seed)
-    p_value = _p_value(
-        _evidence(problem, units, base), orthonormal_basis(free), units, base, threads
-    )
+    drawn = null.drawn(PERMUTATIONS + 1, np.random.default_rng(base))
+    p_value = _p_value(_evidence(problem, units, base), drawn, threads)
     if p_value > ALPHA and free_share < _LEAST_FREE_SHARE:
         return result(CANNOT_TELL, p_value, reason=explained, given=given)
     return result(SIGNAL if p_value <= ALPHA else NO_SIGNAL, p_value, given=given)
@@ -107,15 +107,17 @@ def _depth_coincidence(problem: Problem) -> str | None:
     depths = log_depths(problem.X, problem.kind) if problem.normalise else None
     if (
         depths is None
+        or not problem.y.any()
         or _separation(within_batches(depths, problem.batch_codes), problem.y) < _SEPARATED
     ):
         return None
     levels = np.bincount(problem.y, depths) / np.bincount(problem.y)
     if (fold := 2 ** np.ptp(levels)) < _LEAST_FOLD:
         return None
+    names, what = problem.outcome.names, "outcome" if problem.numeric else "class"
     return (
-        f"class and depth coincide: the samples of {problem.classes[levels.argmax()]} have "
-        f"{fold:.1f} times the depth or loading of {problem.classes[levels.argmin()]}, with "
+        f"{what} and depth coincide: the samples of {names[levels.argmax()]} have "
+        f"{fold:.1f} times the depth or loading of {names[levels.argmin()]}, with "
         "hardly any overlap. If that difference is biological, use --no-normalise"
     )
 
@@ -131,18 +133,6 @@ def _separation(values: Floats, y: Integers) -> float:
         )
     )
     return float(between / most)
-
-
-def _least_p_value(y: Integers, blocks: Integers) -> float:
-    """Classes that are equally common in every block can trade names unnoticed."""
-    counts = class_counts(y, blocks)
-    counts = counts[(counts > 0).sum(axis=1) > 1]
-    log_orders = sum(
-        math.lgamma(block.sum() + 1) - sum(math.lgamma(count + 1) for count in block)
-        for block in counts
-    )
-    twins = Counter(column.tobytes() for column in counts.T if column.any())
-    return math.exp(sum(math.lgamma(count + 1) for count in twins.values()) - log_orders)
 
 
 def _evidence(problem: Problem, units: Units, seed: Seed) -> Floats:
@@ -161,14 +151,8 @@ def _evidence(problem: Problem, units: Units, seed: Seed) -> Floats:
     return ranks
 
 
-def _p_value(X: Floats, outcome: Floats, units: Units, seed: Seed, threads: int | None) -> float:
-    draws = np.random.default_rng(seed).random((PERMUTATIONS + 1, len(X)))
-    draws[0] = np.arange(len(X)) / len(X)  # the outcome as it is
-    permuted = outcome[np.argsort(units.blocks + draws, axis=1)]
-    if units.nuisance.size:
-        permuted -= units.nuisance @ (units.nuisance.T @ permuted)
-        permuted = np.linalg.qr(permuted)[0]
-    directions = np.ascontiguousarray(permuted.transpose(2, 0, 1), np.float32)
+def _p_value(X: Floats, draws: Floats, threads: int | None) -> float:
+    directions = np.ascontiguousarray(draws.transpose(2, 0, 1), np.float32)
     width = _CELLS_AT_ONCE // len(draws)
     parts = parallel_map(
         lambda start: _statistics(directions, X[:, start : start + width]),

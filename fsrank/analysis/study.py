@@ -4,14 +4,16 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.threads import Progress, parallel_map
-from fsrank.analysis.added_value import added_value, telling_columns
+from fsrank.analysis.added_value import telling_columns
 from fsrank.analysis.effects import COLUMNS, feature_effects
+from fsrank.analysis.hazards import hazard_ratios
 from fsrank.analysis.key_feature_result import KeyFeatures
 from fsrank.analysis.key_features import find_key_features
 from fsrank.analysis.markers import signature_table
@@ -19,18 +21,21 @@ from fsrank.analysis.performance import nested, outer_splitters
 from fsrank.analysis.signal import CANNOT_TELL, SignalTest, signal_test
 from fsrank.analysis.transfer import batch_table, in_a_new_batch
 from fsrank.data.dataset import Dataset
+from fsrank.data.options import SURVIVAL
 from fsrank.data.problem import Problem
+from fsrank.errors import InputError
 from fsrank.model_selection.assessment import (
     NEW_BATCH,
     NEW_SUBJECTS,
     VALIDATION,
-    Assessment,
+    AnyTarget,
     Target,
     figure_table,
 )
 from fsrank.model_selection.intervals import Interval
+from fsrank.model_selection.numeric_assessment import numeric_target
 from fsrank.model_selection.pairs import score_pairs
-from fsrank.model_selection.protocols import STANDARD
+from fsrank.model_selection.protocols import protocol_for
 from fsrank.model_selection.result import Evaluation
 from fsrank.models.ensemble import EnsembleSettings, fit_ensemble
 from fsrank.models.fitted import Fitted, Learner, covariates_alone, with_covariates
@@ -41,6 +46,7 @@ from fsrank.wrapper.settings import Settings
 from fsrank.wrapper.stability import selection_shares
 
 ENSEMBLE, SIGNATURE, COVARIATES, COMBINED = "ensemble", "signature", "covariates", "combined"
+_MOST_SEARCHED = 500
 _MODEL_WORDS = {COVARIATES: "covariates alone", COMBINED: "omics and covariates together"}
 
 Stage = Callable[[str], AbstractContextManager[Progress | None]]
@@ -61,8 +67,15 @@ class AnalysisSettings:
     command: str | None = None
     """The command line that repeats the analysis, if it was run by one."""
 
-    def target(self, problem: Problem) -> Target:
-        positive = problem.outcome.positive(self.positive)
+    def target(self, problem: Problem) -> AnyTarget:
+        if problem.numeric:
+            if (self.positive, self.prevalence) != (None, None):
+                raise InputError(
+                    "A positive class and a prevalence are for classes, and this is a "
+                    f"{problem.outcome.kind} outcome. Leave them out."
+                )
+            return numeric_target(problem)
+        positive = problem.class_outcome.positive(self.positive)
         return Target(tuple(problem.classes), positive, self.specificity, self.prevalence)
 
 
@@ -74,7 +87,7 @@ class Analysis:
     settings: AnalysisSettings
     test: SignalTest
     model: SavedModel
-    assessments: dict[tuple[str, str], Assessment]
+    assessments: dict[tuple[str, str], Any]
     """By model and by what it was tested on. There are none where the classes are confounded."""
     selection_shares: Floats
     """For each feature, the share of the outer folds whose own signature took it."""
@@ -95,17 +108,26 @@ class Analysis:
         return self.test.headline
 
     @property
-    def target(self) -> Target:
+    def target(self) -> Any:
         return self.model.target(self.settings.prevalence)
 
     @property
-    def positive(self) -> str:
-        return self.target.name
+    def positive(self) -> str | None:
+        return None if self.problem.numeric else self.target.name
 
     @property
     def main_model(self) -> str:
         """The name, in the tables, of the model that `predict` applies by default."""
         return ENSEMBLE if self.problem.covariates is None else COMBINED
+
+    @property
+    def has_searches(self) -> bool:
+        """Whether a report includes `evaluation` and `key_features`.
+
+        On many samples, those of a number or of survival take several times as long as the rest.
+        """
+        is_large = self.problem.numeric is not None and len(self.problem.X) > _MOST_SEARCHED
+        return self.signal and not is_large
 
     def figures(self, model: str, tested_on: str) -> dict[str, Interval]:
         assessment = self.assessments[model, tested_on]
@@ -121,7 +143,22 @@ class Analysis:
     def at_cutoff(self) -> pl.DataFrame:
         """Sensitivity and specificity and, given a prevalence, the predictive values."""
         table = figure_table((each, each.at_cutoff) for each in self.assessments.values())
-        return table.with_columns(positive=pl.lit(self.positive))
+        return table.with_columns(positive=pl.lit(self.positive, pl.String))
+
+    @cached_property
+    def other_figures(self) -> pl.DataFrame:
+        """The mean absolute error; or Uno's concordance up to a `time`, and the AUC at it."""
+        tested = self.assessments.values() if self.problem.numeric else ()
+        table = figure_table((each, each.other_figures) for each in tested)
+        return table.with_columns(time=pl.lit(getattr(self.target, "horizon", None), pl.Float64))
+
+    @cached_property
+    def hazard_ratios(self) -> pl.DataFrame:
+        """For survival: of the ensemble's held-out risks, alone and beside the covariates."""
+        assessment = self.assessments.get((ENSEMBLE, NEW_SUBJECTS))
+        if assessment is None or self.problem.outcome.kind != SURVIVAL:
+            return pl.DataFrame()
+        return hazard_ratios(self.problem, assessment)
 
     @cached_property
     def by_batch(self) -> pl.DataFrame:
@@ -133,7 +170,7 @@ class Analysis:
     @cached_property
     def added_value(self) -> Interval | None:
         both = [self.assessments.get((name, NEW_SUBJECTS)) for name in (COMBINED, COVARIATES)]
-        return added_value(both[0], both[1]) if both[0] and both[1] else None
+        return both[0].gain_over(both[1]) if both[0] and both[1] else None
 
     @cached_property
     def telling_columns(self) -> pl.DataFrame:
@@ -158,7 +195,7 @@ class Analysis:
             return pl.DataFrame(
                 schema={"feature": str} | dict.fromkeys([*COLUMNS, "selection_share"], float)
             )
-        table = feature_effects(self.problem, self.model.positive)
+        table = feature_effects(self.problem, self.model.positive, self.settings.threads)
         return table.with_columns(selection_share=self.selection_shares)
 
     @cached_property
@@ -166,9 +203,10 @@ class Analysis:
         """Every pair's score. It is computed when first asked for, as `key_features` is."""
         seed, threads = self.settings.ensemble.seed, self.settings.threads
         with self.stage("Cross-validating every pair") as progress:
-            repeats = range(STANDARD.repeats)
+            protocol = protocol_for(self.problem.outcome.kind)
+            repeats = range(protocol.repeats)
             return score_pairs(
-                self.problem, STANDARD, repeats, seed=seed, threads=threads, progress=progress
+                self.problem, protocol, repeats, seed=seed, threads=threads, progress=progress
             )
 
     @cached_property
@@ -195,10 +233,11 @@ def analyse(
 
     # The models are locked by now, so nothing of the validation cohort can reach them.
     validations = {}
+    made_for_it = _on_any_scale(model) if problem.across_scales else model
     if validation is not None:
         for name in (COMBINED if COMBINED in learners else ENSEMBLE, SIGNATURE):
             validations[name] = apply_model(
-                model, validation, name == SIGNATURE, False, target.prevalence
+                made_for_it, validation, name == SIGNATURE, False, settings.prevalence
             )
 
     assessments, chosen = {}, list[Integers]()
@@ -215,6 +254,12 @@ def analyse(
             assessments[name, VALIDATION] = prediction.validation.assessment
     shares = selection_shares(chosen or [np.arange(0)], len(problem.features))
     return Analysis(problem, settings, test, model, assessments, shares, validations, stage)
+
+
+def _on_any_scale(model: SavedModel) -> SavedModel:
+    """A model that was made for another cohort's scale must not refuse that very cohort."""
+    ensemble, signature = (replace(model.predictor(each), any_scale=True) for each in (False, True))
+    return replace(model, ensemble=ensemble, signature=signature)
 
 
 def learners_for(problem: Problem, settings: EnsembleSettings) -> dict[str, Learner]:

@@ -1,7 +1,7 @@
 """The independent units of a study, and what may explain their values besides the outcome.
 
 A unit is the samples of one subject that have one outcome. Units are compared within blocks: a
-subject that has several outcomes, or else a batch.
+subject that has several classes, or else a batch.
 """
 
 from dataclasses import dataclass
@@ -51,15 +51,17 @@ class Units:
 def units_of(problem: Problem, more_terms: Floats | None = None, curved: bool = True) -> Units:
     """`more_terms`, by sample, are allowed for as covariates are."""
     rows, batches = _usable_rows(problem), problem.batch_codes
+    outcomes = problem.numeric.columns.values() if problem.numeric else [problem.y]
     cells, unit = np.unique(
-        np.column_stack([problem.groups, problem.y])[rows], axis=0, return_inverse=True
+        np.column_stack([problem.groups, *outcomes])[rows], axis=0, return_inverse=True
     )
-    unit, subject = unit.ravel(), cells[:, 0]
+    unit, subject = unit.ravel(), cells[:, 0].astype(int)
     sites = np.eye(batches.max() + 1)[batches]
     batch = np.zeros(len(cells), int)
     batch[unit] = batches[rows]
     spans_batches = np.bincount(unit, batches[rows] != batch[unit]) > 0
-    is_paired = np.bincount(subject)[subject] > 1
+    # A number may differ far more between subjects than within one, so it is never paired.
+    is_paired = (np.bincount(subject)[subject] > 1) & (problem.numeric is None)
     block = np.where(is_paired, -2 - subject, np.where(spans_batches, -1, batch))
     block = np.unique(block, return_inverse=True)[1]
 
@@ -76,7 +78,7 @@ def _usable_rows(problem: Problem) -> Integers:
     """Where a covariate is missing, features that follow it would pass for signal."""
     if problem.covariates is not None:
         complete = np.flatnonzero(is_complete(problem.covariates))
-        has_every_class = len(np.unique(problem.y[complete])) == problem.n_classes
+        has_every_class = len(np.unique(problem.y[complete])) == problem.y.max() + 1
         if 2 * len(complete) >= len(problem.y) and has_every_class:
             return complete
     return np.arange(len(problem.y))

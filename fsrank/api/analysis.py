@@ -32,6 +32,7 @@ def analyze(
     max_features: int | None = None,
     out: Path | str | None = None,
     force: bool = False,
+    outcome: str | None = None,
     kind: str | None = None,
     study: str | None = None,
     home: Path | str | None = None,
@@ -47,7 +48,9 @@ def analyze(
     X : Dataset, AnnData, frame or array, or a list of datasets
         Samples by features. Several datasets are the cohorts of one study.
     y, subjects, batches : values, or the name of a column, optional
-        Each sample's class, subject and batch. "none" turns the detection of the last two off.
+        Each sample's outcome, subject and batch. "none" turns the detection of the last two off.
+        The outcome is a class or a number; or, for survival, a structured array of the event and
+        then the time, or a tuple of those two columns' names.
     covariates : frame or names of columns, optional
         What the clinic already knows. Signal is then what the features add to it.
     validation : Dataset, AnnData or a pair of X and y, optional
@@ -62,6 +65,8 @@ def analyze(
         The most features that either model may need.
     out : path, optional
         A folder for the report, tables, figures and model. `force` replaces an earlier run's files.
+    outcome : {"classes", "continuous"}, optional
+        What a `y` of numbers is, where its values leave that open.
     kind : {"counts", "compositions", "intensities", "log"}, optional
         Detected if not given.
     study, home
@@ -89,7 +94,12 @@ def analyze(
     """
     ensemble = ensemble_settings(seed, max_features, home)
     settings = AnalysisSettings(ensemble, positive, specificity, prevalence, threads, command)
-    design = {"subjects": subjects, "batches": batches, "covariates": covariates}
+    design = {
+        "subjects": subjects,
+        "batches": batches,
+        "covariates": covariates,
+        "outcome": outcome,
+    }
     are_cohorts = isinstance(X, list | tuple) and len(X) > 0 and _is_a_cohort(X[0])
     cohorts = X if are_cohorts else [X]
     data = merged([as_dataset(each, y, kind=kind, study=study, **design) for each in cohorts])
@@ -121,10 +131,10 @@ def _is_a_cohort(item: Any) -> bool:
 
 
 def _validation_cohort(given: Any, y: Any, training: Dataset) -> Dataset:
-    X, labels = given if isinstance(given, tuple) else (given, y if isinstance(y, str) else None)
-    data = as_dataset(
-        X, None if isinstance(X, Dataset) and X.y is not None and X is given else labels
-    )
+    is_named = isinstance(y, str) or (isinstance(y, tuple) and isinstance(y[0], str))
+    X, labels = given if isinstance(given, tuple) else (given, y if is_named else None)
+    has_own = isinstance(X, Dataset) and X.y is not None and X is given
+    data = as_dataset(X, None if has_own else labels)
     if data.y is None:
         raise InputError(f"The validation cohort has no labels. {data.source.label_help}")
     return replace(data, name="the validation cohort") if data.name == training.name else data

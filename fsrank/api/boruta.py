@@ -9,9 +9,14 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from fsrank._runtime.arrays import Floats, Mask
-from fsrank.api.estimators import fitting_problem, seed_from
+from fsrank.api.estimators import fitting_problem, is_annotated, seed_from
+from fsrank.api.numeric_estimators import numeric_problem
 from fsrank.data.kinds import Kind
+from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL
 from fsrank.errors import InputError, look_up
+from fsrank.io.arrays import as_dataset
+from fsrank.io.tables.measured import is_continuous
+from fsrank.methods.classifiers.wrapped import target_of
 from fsrank.methods.selectors.boruta import IMPORTANCES, BorutaSettings, run_boruta
 from fsrank.model_selection.folds import prepare_all
 from fsrank.model_selection.splitters import seed_for
@@ -80,12 +85,15 @@ class Boruta(SelectorMixin, BaseEstimator):
     ) -> Self:
         """Samples of one of the `subjects` enter or leave a tree's bootstrap sample together.
 
-        Features are judged given the `batches` and `covariates`.
+        Features are judged given the `batches` and `covariates`. `y` may also be survival, or
+        numbers that are too many to be classes.
         """
         settings = self._settings()
-        problem, _ = fitting_problem(
-            self, X, y, Kind.LOG, subjects=subjects, batches=batches, covariates=covariates
-        )
+        design = {"subjects": subjects, "batches": batches, "covariates": covariates}
+        if (outcome := _outcome_of(X, y)) == CLASSES:
+            problem, _ = fitting_problem(self, X, y, Kind.LOG, **design)
+        else:
+            problem = numeric_problem(self, X, y, outcome, Kind.LOG, **design)
         problem = replace(problem, normalise=False)
         seed = seed_for(problem, "boruta", seed_from(self.random_state))
         training = prepare_all(problem, seed).training
@@ -94,7 +102,9 @@ class Boruta(SelectorMixin, BaseEstimator):
         else:
             from fsrank.methods.selectors.boruta_package import run_boruta_package
 
-            verdict = run_boruta_package(self.estimator, training.X, training.y, settings, seed[0])
+            verdict = run_boruta_package(
+                self.estimator, training.X, target_of(training), settings, seed[0]
+            )
         self._verdict = verdict
         self.decisions_, self.importances_ = verdict.decisions(), verdict.importances()
         self.support_, self.tentative_ = verdict.confirmed, verdict.tentative
@@ -128,3 +138,15 @@ class Boruta(SelectorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.target_tags.required = True
         return tags
+
+
+def _outcome_of(X: Any, y: Any) -> str:
+    if is_annotated(X, y):
+        return as_dataset(X, y, all_features=True).roles.outcome
+    values = np.asarray(y)
+    if values.dtype.names or len(getattr(y, "columns", ())) == 2:
+        return SURVIVAL
+    if values.dtype.kind not in "iuf":
+        return CLASSES
+    is_measured = np.any(values % 1) or is_continuous(values.ravel().astype(str).astype(object))
+    return CONTINUOUS if is_measured else CLASSES

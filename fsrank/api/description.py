@@ -29,4 +29,4 @@ def metafeatures(X: Any, y: Any = None) -> dict[str, float]:
     39
     """
     problem = as_problem(X, y)
-    return paper_metafeatures(problem.X, problem.y)
+    return paper_metafeatures(problem.X, problem.class_outcome.codes)

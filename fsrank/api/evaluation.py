@@ -7,7 +7,7 @@ from fsrank._runtime.threads import Progress
 from fsrank.api.inputs import as_problem
 from fsrank.model_selection.custom import customise
 from fsrank.model_selection.pairs import score_pairs
-from fsrank.model_selection.protocols import protocol_named
+from fsrank.model_selection.protocols import protocol_for
 from fsrank.model_selection.result import Evaluation
 
 
@@ -22,6 +22,7 @@ def evaluate(
     subjects: Any = None,
     batches: Any = None,
     covariates: Any = None,
+    outcome: str | None = None,
     kind: str | None = None,
     selectors: Sequence[Any] | Mapping[str, Any] | None = None,
     classifiers: Sequence[Any] | Mapping[str, Any] | None = None,
@@ -31,10 +32,11 @@ def evaluate(
 
     Parameters
     ----------
-    X, y, subjects, batches, covariates, kind, seed, threads
+    X, y, subjects, batches, covariates, outcome, kind, seed, threads
         As for `analyze`. The `paper` protocol ignores batches and covariates.
     protocol : {"standard", "paper"}
-        Which pairs are scored, and how.
+        Which pairs are scored, and how. For a number or for survival, "standard" means the
+        protocol "continuous" or "survival", whose `classifier` is a regressor.
     repeats : int, optional
         Rounds of five folds; else the protocol's own.
     selectors, classifiers : list or dict, optional
@@ -53,9 +55,14 @@ def evaluate(
     >>> fsrank.evaluate(planted(30, 50), protocol="paper", repeats=1).scores.height
     12
     """
-    chosen, methods = customise(protocol_named(protocol), selectors, classifiers)
+    problem = as_problem(
+        X, y, subjects=subjects, batches=batches, covariates=covariates, outcome=outcome, kind=kind
+    )
+    chosen, methods = customise(
+        protocol_for(problem.outcome.kind, protocol), selectors, classifiers
+    )
     return score_pairs(
-        as_problem(X, y, subjects=subjects, batches=batches, covariates=covariates, kind=kind),
+        problem,
         chosen,
         range(chosen.repeats if repeats is None else repeats),
         seed=seed,

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from fsrank._runtime.arrays import Mask
-from fsrank.api.estimators import OmicsClassifier
+from fsrank.api.estimators import OmicsClassifier, OmicsEstimator
+from fsrank.api.numeric_estimators import OmicsRegressor, OmicsSurvival
+from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.model_selection.custom import customise
@@ -16,38 +18,7 @@ from fsrank.models.fitted import Fitted
 from fsrank.models.pair import fit_pair
 
 
-class Pair(OmicsClassifier):
-    """A selector and a classifier as one model, fitted just as `evaluate` fits them in a fold.
-
-    Its probabilities are the classifier's own, and are not calibrated.
-
-    Parameters
-    ----------
-    selector, classifier : str or scikit-learn estimator
-        Such as "moderated" and "logistic". The selector "none" keeps every feature.
-    n_features : int
-        How many features the selector keeps.
-    protocol : {"standard", "paper"}
-        Whose preprocessing and settings apply.
-    kind : {"counts", "compositions", "intensities", "log"}, optional
-        Detected if not given.
-    random_state
-        The seed.
-
-    Attributes
-    ----------
-    selected_ : list of str
-        The features that the selector kept, best first. Normalising still takes all the others.
-
-    Examples
-    --------
-    >>> import fsrank
-    >>> from fsrank.synthetic import planted
-    >>> data = planted(40, 100, n_planted=2, shift=4)
-    >>> sorted(fsrank.Pair("moderated", "logistic", 2).fit(data).selected_)
-    ['planted_0', 'planted_1']
-    """
-
+class _Pair(OmicsEstimator):
     def __init__(
         self,
         selector: Any = "moderated",
@@ -82,3 +53,47 @@ class Pair(OmicsClassifier):
 
     def save(self, path: Path | str) -> None:
         raise InputError("A model file cannot hold a Pair. Save an AutoClassifier or a Signature.")
+
+
+class Pair(OmicsClassifier, _Pair):
+    """A selector and a classifier as one model, fitted just as `evaluate` fits them in a fold.
+
+    Its probabilities are the classifier's own, and are not calibrated.
+
+    Parameters
+    ----------
+    selector, classifier : str or scikit-learn estimator
+        Such as "moderated" and "logistic". The selector "none" keeps every feature.
+    n_features : int
+        How many features the selector keeps.
+    protocol : {"standard", "paper"}
+        Whose preprocessing and settings apply.
+    kind : {"counts", "compositions", "intensities", "log"}, optional
+        Detected if not given.
+    random_state
+        The seed.
+
+    Attributes
+    ----------
+    selected_ : list of str
+        The features that the selector kept, best first. Normalising still takes all the others.
+
+    Examples
+    --------
+    >>> import fsrank
+    >>> from fsrank.synthetic import planted
+    >>> data = planted(40, 100, n_planted=2, shift=4)
+    >>> sorted(fsrank.Pair("moderated", "logistic", 2).fit(data).selected_)
+    ['planted_0', 'planted_1']
+    """
+
+
+class RegressionPair(OmicsRegressor, _Pair):
+    """A `Pair` for a number, as `recommend(...).estimator()` gives it."""
+
+
+class SurvivalPair(OmicsSurvival, _Pair):
+    """A `Pair` for survival, as `recommend(...).estimator()` gives it."""
+
+
+PAIRS: dict[str, type[_Pair]] = {CLASSES: Pair, CONTINUOUS: RegressionPair, SURVIVAL: SurvivalPair}

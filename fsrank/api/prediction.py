@@ -1,6 +1,7 @@
 """`fsrank.predict`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ def predict(
     prevalence: float | None = None,
     report: Path | str | None = None,
     force: bool = False,
+    times: Sequence[float] = (),
 ) -> Prediction:
     """Apply a model to new samples and, where they have labels, validate it on them.
 
@@ -45,6 +47,8 @@ def predict(
     report : path, optional
         An HTML file for the validation: discrimination, calibration, each marker's direction, and
         drift. `force` replaces an existing file.
+    times : list of numbers, optional
+        For survival, the times to give probabilities at; else a few round ones.
 
     Returns
     -------
@@ -71,7 +75,7 @@ def predict(
     else:
         data, signature = model.new_samples(X, y, **design), signature or hasattr(model, "formula_")
         model = model.model_
-    prediction = apply_model(model, data, signature, adapt, prevalence)
+    prediction = apply_model(model, data, signature, adapt, prevalence, times)
     warn_of(prediction.notes)
     if report is not None:
         from fsrank.report.validation import validation_page

@@ -1,18 +1,16 @@
 """`fsrank.recommend`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fsrank._runtime.display import Displayed
 from fsrank._runtime.threads import Progress
-from fsrank.api.inputs import as_problem
-from fsrank.metamodels.recommendation import Ranking, chosen_model, recommend_pairs
+from fsrank.api.inputs import as_problem, warn_of
+from fsrank.metamodels import probe_alone
+from fsrank.metamodels.recommendation import Ranking, chosen_model, probe_pairs, recommend_pairs
 from fsrank.metamodels.starter import starter
 from fsrank.metamodels.version import ModelVersion
-from fsrank.model_selection.protocols import Protocol, protocol_named
-
-if TYPE_CHECKING:
-    from fsrank.api.pair import Pair
+from fsrank.model_selection.protocols import Protocol, protocol_for, protocol_named
 
 
 class Recommendation(Ranking, Displayed):
@@ -46,13 +44,14 @@ class Recommendation(Ranking, Displayed):
         best = self.ranking["rank", "selector", "classifier", "n_features", "expected_gap"].head(3)
         return f"Recommendation among {len(self.ranking)} pairs, {self.protocol} protocol\n{best}"
 
-    def estimator(self, rank: int = 1) -> "Pair":
-        """The pair of this rank as a scikit-learn classifier, not yet fitted."""
-        from fsrank.api.pair import Pair
+    def estimator(self, rank: int = 1) -> Any:
+        """The pair of this rank as a scikit-learn estimator, not yet fitted."""
+        from fsrank.api.pair import PAIRS
 
         best = self.ranking.row(rank - 1, named=True)
         size = {"n_features": best["n_features"]} if best["n_features"] else {}
-        return Pair(best["selector"], best["classifier"], protocol=self.protocol, **size)
+        pair = PAIRS[protocol_named(self.protocol).outcome]
+        return pair(best["selector"], best["classifier"], protocol=self.protocol, **size)
 
 
 def recommend(
@@ -65,6 +64,7 @@ def recommend(
     subjects: Any = None,
     batches: Any = None,
     covariates: Any = None,
+    outcome: str | None = None,
     kind: str | None = None,
     study: str | None = None,
     home: Path | str | None = None,
@@ -75,10 +75,11 @@ def recommend(
     """Rank the selector and classifier pairs for a dataset, in seconds.
 
     By default, what other datasets showed is combined with a short cross-validation of this one.
+    For a number or for survival, that cross-validation alone decides.
 
     Parameters
     ----------
-    X, y, subjects, batches, covariates, kind, seed, threads
+    X, y, subjects, batches, covariates, outcome, kind, seed, threads
         As for `analyze`.
     protocol : {"standard", "paper"}
         Whose pairs are ranked.
@@ -105,13 +106,24 @@ def recommend(
     77
     """
     model = chosen_model(model, probe_repeats)
-    version = model_version(protocol_named(protocol), model, home)
     problem = as_problem(
-        X, y, subjects=subjects, batches=batches, covariates=covariates, kind=kind, study=study
+        X,
+        y,
+        subjects=subjects,
+        batches=batches,
+        covariates=covariates,
+        outcome=outcome,
+        kind=kind,
+        study=study,
     )
-    ranking = recommend_pairs(
-        problem, version, model, probe_repeats, seed=seed, threads=threads, progress=progress
-    )
+    chosen = protocol_for(problem.outcome.kind, protocol)
+    running: dict[str, Any] = {"seed": seed, "threads": threads, "progress": progress}
+    if problem.numeric:
+        ranking = probe_pairs(problem, chosen, model, probe_repeats, **running)
+        warn_of([probe_alone.NOTE])
+    else:
+        version = model_version(chosen, model, home)
+        ranking = recommend_pairs(problem, version, model, probe_repeats, **running)
     return Recommendation(**vars(ranking))
 
 

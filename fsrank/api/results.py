@@ -32,16 +32,20 @@ class Analysis(study.Analysis, Displayed):
     ----------
     verdict : {"signal", "no signal", "cannot tell"}
         `signal` is true for the first alone, and `headline` puts it in words.
-    positive : str
+    positive : str or None
         The class that sensitivities, cutoffs and effects are for.
     performance : polars.DataFrame
         A row for each `model`, `tested_on` and `metric`, with its `estimate`, `low` and `high`.
     at_cutoff : polars.DataFrame
         The same for sensitivity and specificity and, given a prevalence, the PPV and NPV.
+    other_figures : polars.DataFrame
+        The same for the mean absolute error, or for Uno's concordance and the AUC at a `time`.
+    hazard_ratios : polars.DataFrame
+        For survival: of the ensemble's held-out risks, alone and beside the covariates.
     by_batch : polars.DataFrame
         The same as `performance`, in each batch.
     added_value : Interval or None
-        With covariates, the gain in AUC over them alone: its `estimate`, `low` and `high`.
+        With covariates, the gain in AUC, concordance or R²: its `estimate`, `low` and `high`.
     signature : polars.DataFrame
         The signature's markers and normalisers. It is empty without signal.
     formula : str, dict or None
@@ -82,18 +86,20 @@ class Analysis(study.Analysis, Displayed):
 
     def to_anndata(self) -> Any:
         """The analysed samples, with held-out predictions in `obs` and effects in `var`."""
-        from fsrank.report.class_tables import held_out_predictions
+        from fsrank.report.outcomes import tables_for
 
         problem, predictions = self.problem, []
         for model, prefix in ((self.main_model, ""), (study.SIGNATURE, "signature_")):
             if assessment := self.assessments.get((model, NEW_SUBJECTS)):
-                table = held_out_predictions(assessment).drop("sample", "class")
+                table = tables_for(self.target).held_out_predictions(assessment)
+                table = table.drop("sample", "class", "observed", "time", "event", strict=False)
                 predictions += [column.alias(prefix + column.name) for column in table]
         effects = self.features.drop("feature", "symbol", strict=False).get_columns()
         obs = _beside(problem.obs, predictions)
         var = _beside(problem.var, effects if self.features.height else [])
         data = Dataset(problem.X, obs, var, problem.roles).to_anndata()
-        data.uns["fsrank"] |= {"verdict": self.verdict, "positive": self.positive}
+        data.uns["fsrank"] |= {"verdict": self.verdict}
+        data.uns["fsrank"] |= {"positive": self.positive} if self.positive else {}
         return data
 
     @property
@@ -142,8 +148,16 @@ class Analysis(study.Analysis, Displayed):
         return self._plot("confusion")
 
     def plot_calibration(self) -> "Figure":
-        """How often the positive class occurred, against its predicted probability."""
+        """How often the positive class, or survival, occurred, against its predicted chance."""
         return self._plot("calibration")
+
+    def plot_kaplan_meier(self) -> "Figure":
+        """Survival in the held-out risk groups, with the numbers at risk."""
+        return self._plot("kaplan_meier")
+
+    def plot_observed_and_predicted(self) -> "Figure":
+        """A continuous outcome, against its held-out predictions."""
+        return self._plot("observed_and_predicted")
 
     def plot_decision_curve(self) -> "Figure":
         """Each model's net benefit, against the probability at which one would act."""
@@ -184,6 +198,14 @@ class Analysis(study.Analysis, Displayed):
     def plot_validation_calibration(self) -> "Figure":
         """Calibration in the validation cohort."""
         return self._plot("validation_calibration")
+
+    def plot_validation_kaplan_meier(self) -> "Figure":
+        """Survival in the validation cohort's risk groups."""
+        return self._plot("validation_kaplan_meier")
+
+    def plot_validation_observed_and_predicted(self) -> "Figure":
+        """The validation cohort's outcome, against its predictions."""
+        return self._plot("validation_observed_and_predicted")
 
     def plot_validation_markers(self) -> "Figure":
         """Each marker's effect in the training and the validation cohort."""

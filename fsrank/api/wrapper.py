@@ -20,18 +20,19 @@ def key_features(
     subjects: Any = None,
     batches: Any = None,
     covariates: Any = None,
+    outcome: str | None = None,
     kind: str | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> KeyFeatures:
-    """Find a few features that tell the classes apart, with Boruta and a wrapper.
+    """Find a few features that predict the outcome, with Boruta and a wrapper.
 
     Parameters
     ----------
-    X, y, subjects, batches, covariates, kind, seed, threads
+    X, y, subjects, batches, covariates, outcome, kind, seed, threads
         As for `analyze`.
     threshold : float
-        The balanced accuracy that a set of features should reach.
+        The balanced accuracy, R² or concordance that a set of features should reach.
     search : {"forward", "random"}
         "random" also tries randomly drawn combinations of the candidates.
     paper_budget : bool
@@ -53,7 +54,15 @@ def key_features(
     """
     settings = Settings(seed, threshold, search, paper_budget)
     return find_key_features(
-        as_problem(X, y, subjects=subjects, batches=batches, covariates=covariates, kind=kind),
+        as_problem(
+            X,
+            y,
+            subjects=subjects,
+            batches=batches,
+            covariates=covariates,
+            outcome=outcome,
+            kind=kind,
+        ),
         settings,
         threads,
         progress,

@@ -15,11 +15,18 @@ from fsrank.data.batches import logged
 from fsrank.data.dataset import Dataset, Roles, free_name, names_frame, text_column
 from fsrank.data.kinds import Kind, kind_of, some_columns
 from fsrank.data.matching import match_features
+from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL
 from fsrank.errors import InputError, listing
 
 _FEWEST_SHARED = 10
 _LEAST_SHARED_SHARE = 0.05
-_ROLES = Roles(label="label", subject="subject", batch="batch", cohort="cohort")
+_MOST_FOLLOW_UP_RATIO = 10
+_DESIGN: dict[str, Any] = {"subject": "subject", "batch": "batch", "cohort": "cohort"}
+_OUTCOME_ROLES = {
+    CLASSES: Roles("label"),
+    CONTINUOUS: Roles("label", outcome=CONTINUOUS),
+    SURVIVAL: Roles(time="time", event="event", event_values=("1",), outcome=SURVIVAL),
+}
 
 
 def by_symbol(data: Dataset) -> Dataset:
@@ -88,6 +95,7 @@ def merged(datasets: Sequence[Dataset]) -> Dataset:
         raw_names = [f"{n} ({k})" for n, k, raw in zip(names, kinds, is_raw, strict=True) if raw]
         notes.append(f"The cohorts differ in kind, so took the logarithm of {listing(raw_names)}.")
     obs = _joined_obs(datasets)
+    outcome = _OUTCOME_ROLES[datasets[0].roles.outcome]
     censored = [
         np.zeros(d.X.shape, np.int8) if d.censored is None else d.censored for d in datasets
     ]
@@ -95,7 +103,7 @@ def merged(datasets: Sequence[Dataset]) -> Dataset:
         X=np.vstack(matrices),
         obs=obs,
         var=datasets[0].var,
-        roles=replace(_ROLES, covariates=_covariates(datasets)),
+        roles=replace(outcome, **_DESIGN, covariates=_covariates(datasets)),
         name=listing(names, 4),
         notes=tuple(dict.fromkeys(notes)),
         censored=np.vstack(censored) if any(d.censored is not None for d in datasets) else None,
@@ -123,13 +131,42 @@ def _shared_columns(datasets: Sequence[Dataset]) -> Integers:
     return columns[:, (columns >= 0).all(axis=0)]
 
 
+def _outcomes(datasets: Sequence[Dataset]) -> list[list[pl.Series]]:
+    """Each cohort's outcome, in the columns that `_OUTCOME_ROLES` names."""
+    for data in datasets:
+        if data.y is None:
+            raise InputError(f"{data.name} has no labels. {data.source.label_help}")
+    if len(kinds := {data.roles.outcome for data in datasets}) > 1:
+        found = "; ".join(f"{data.name}: {data.roles.outcome}" for data in datasets)
+        raise InputError(
+            f"The cohorts' outcomes are of different types ({found}). Name one for all, with "
+            "--label and --outcome, or with --time and --event."
+        )
+    if kinds == {CLASSES}:
+        return [[text_column("label", labels)] for labels in _labels(datasets)]
+    if kinds == {CONTINUOUS}:
+        return [[pl.Series("label", data.y, nan_to_null=True)] for data in datasets]
+    longest = [float(np.nan_to_num(data.y["time"]).max()) for data in datasets]
+    if max(longest) > _MOST_FOLLOW_UP_RATIO * min(longest):
+        found = "; ".join(f"{d.name}: {t:g}" for d, t in zip(datasets, longest, strict=True))
+        raise InputError(
+            f"The cohorts' longest times lie too far apart to be in one unit ({found}). Give all "
+            "in days, in months or in years."
+        )
+    return [
+        [
+            pl.Series("time", data.y["time"].copy(), nan_to_null=True),
+            text_column("event", np.where(data.y["event"], "1", "0").tolist()),
+        ]
+        for data in datasets
+    ]
+
+
 def _labels(datasets: Sequence[Dataset]) -> list[Texts]:
     """In one spelling. A cohort may lack classes, but not have others in their place."""
     spelling: dict[str, str] = {}
     labels = []
     for data in datasets:
-        if data.y is None:
-            raise InputError(f"{data.name} has no labels. {data.source.label_help}")
         chosen = data.options.classes or set(data.y) - {None}
         own = {name: spelling.get(name.casefold(), name) for name in chosen}
         spelling |= {name.casefold(): name for name in own.values()}
@@ -156,21 +193,23 @@ def _joined_obs(datasets: Sequence[Dataset]) -> pl.DataFrame:
     """Subjects and batches belong to their cohort, since every study counts from 1."""
     names = [name for data in datasets for name in data.samples]
     frames = []
-    for data, labels in zip(datasets, _labels(datasets), strict=True):
-        blank = [None] * len(labels)
+    for data, outcome in zip(datasets, _outcomes(datasets), strict=True):
+        blank = [None] * len(data.X)
         subjects, batches = (blank if v is None else v for v in (data.subjects, data.batches))
         columns: dict[str, Any] = {
             "sample": data.samples
             if len(set(names)) == len(names)
             else [f"{data.name}: {name}" for name in data.samples],
-            "cohort": [data.name] * len(labels),
-            "label": labels,
+            "cohort": [data.name] * len(data.X),
             "subject": [name and f"{data.name}: {name}" for name in subjects],
             "batch": [f"{data.name}: {name}" if name else data.name for name in batches],
         }
-        used = (data.obs.columns[0], data.roles.label, data.roles.subject, data.roles.batch)
+        roles = data.roles
+        used = (data.obs.columns[0], *roles.outcome_columns, roles.subject, roles.batch)
+        used += tuple(column.name for column in outcome)
         others = [column for column in data.obs if column.name not in (*used, *columns)]
-        frames.append(pl.DataFrame([*(text_column(*each) for each in columns.items()), *others]))
+        texts = [text_column(*each) for each in columns.items()]
+        frames.append(pl.DataFrame([*texts[:2], *outcome, *texts[2:], *others]))
     return pl.concat(frames, how="diagonal_relaxed")
 
 

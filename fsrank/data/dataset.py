@@ -185,7 +185,7 @@ class Dataset(AnnotatedMatrix, Displayed):
     def y(self) -> Any:
         roles = self.roles
         if roles.outcome == SURVIVAL:
-            event, time = self.obs[roles.event].cast(pl.String), self._numbers(roles.time)
+            event, time = self.obs[str(roles.event)].cast(pl.String), self._numbers(roles.time)
             y = np.empty(len(time), [("event", bool), ("time", float)])
             y["event"] = event.is_in(list(roles.event_values)).fill_null(False).to_numpy()
             y["time"] = np.where(event.is_null().to_numpy(), np.nan, time)

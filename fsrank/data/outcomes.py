@@ -2,18 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.numeric_outcomes import Numeric
+from fsrank.data.options import CLASSES
 from fsrank.errors import look_up
 
 _CONTROL = re.compile(
     r"\b(controls?|ctr?ls?|con|hc|hv|nc|normals?|norm|healthy|well|benign|neg(ative)?|wt"
     r"|wild ?type|sham|mock|vehicle|dmso|pbs|saline|placebo|baseline|reference|naive|adjacent"
     r"|untreated|unaffected|uninfected|unexposed|absent|false|never|alive|censored)\b"
-    r"|^(0|-1|n|he|nl|cn|pre|before)$"
+    r"|^(0|-1|n|he|nl|bn|cn|pre|before)$"
 )
 _NEGATION = re.compile(r"\b(no|not|none|without|free|nr)\b|\bnon|[-\u2212]$")
 _NEGATING_PREFIXES = ("un", "in", "a", "no", "not", "n")
@@ -25,6 +27,15 @@ class Classes:
 
     codes: Integers
     names: list[str]
+    kind: ClassVar[str] = CLASSES
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(zip(self.names, np.bincount(self.codes).tolist(), strict=True))
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self.codes):,} samples in {len(self.names)} classes"
 
     @property
     def strata(self) -> Integers:
@@ -48,6 +59,9 @@ class Classes:
         if name is not None:
             return look_up({each.lower(): i for i, each in enumerate(self.names)}, name, "class")
         return int(np.lexsort((np.bincount(self.codes), np.array(control_likeness(self.names))))[0])
+
+
+Outcome = Classes | Numeric
 
 
 def control_likeness(names: list[str]) -> list[int]:

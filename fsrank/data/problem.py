@@ -1,4 +1,4 @@
-"""A classification problem: the samples of a dataset that can be cross-validated."""
+"""A problem: the samples of a dataset that can be cross-validated."""
 
 import hashlib
 from collections import Counter
@@ -19,7 +19,9 @@ from fsrank.data.batches import (
 from fsrank.data.dataset import AnnotatedMatrix, Dataset
 from fsrank.data.grouping import numbered_by_first_appearance, sample_groups
 from fsrank.data.kinds import Kind, kind_of
-from fsrank.data.outcomes import Classes
+from fsrank.data.numeric_outcomes import Numeric, numeric_outcome
+from fsrank.data.options import CLASSES, SURVIVAL
+from fsrank.data.outcomes import Classes, Outcome
 from fsrank.errors import InputError, listing
 
 SMALLEST_CLASS = 5
@@ -32,7 +34,7 @@ class Problem(AnnotatedMatrix):
     `X` may hold NaN: imputing is learned inside each fold.
     """
 
-    outcome: Classes
+    outcome: Outcome
     groups: Integers
     stated_groups: Integers
     """Those of named subjects and exact copies, without the replicates found by their values."""
@@ -48,11 +50,30 @@ class Problem(AnnotatedMatrix):
 
     @property
     def y(self) -> Integers:
-        return self.outcome.codes
+        """The classes' codes. Of another outcome, only its strata."""
+        return self.outcome.strata
+
+    @property
+    def numeric(self) -> Numeric | None:
+        """The outcome, unless it is classes."""
+        return None if isinstance(self.outcome, Classes) else self.outcome
+
+    @property
+    def class_outcome(self) -> Classes:
+        if not isinstance(self.outcome, Classes):
+            raise InputError(
+                f"This needs classes, and {self.name} has a {self.outcome.kind} outcome."
+            )
+        return self.outcome
 
     @property
     def classes(self) -> list[str]:
-        return self.outcome.names
+        return self.class_outcome.names
+
+    @property
+    def n_scores(self) -> int:
+        """How many a model gives each sample."""
+        return 1 if self.numeric else self.n_classes
 
     @property
     def strata(self) -> Integers:
@@ -84,8 +105,12 @@ class Problem(AnnotatedMatrix):
 
     @property
     def coincidence(self) -> str | None:
-        """Why the classes cannot be told from the batches, if they cannot."""
-        return coincidence(self.y, self.batch_codes, self.classes)
+        """Why the outcome cannot be told from the batches, if it cannot."""
+        if self.numeric is None:
+            return coincidence(self.y, self.batch_codes, self.classes)
+        if self.numeric.differs_within(self.batch_codes):
+            return None
+        return "outcome and batch coincide: within no batch do the outcomes differ"
 
     def without_covariates(self) -> "Problem":
         roles = replace(self.roles, covariates=())
@@ -105,6 +130,8 @@ class Problem(AnnotatedMatrix):
         digest = hashlib.sha256(np.ascontiguousarray(self.X, dtype="<f8").data)
         for partition in (self.y, self.stated_groups):
             digest.update(numbered_by_first_appearance(partition).astype("<i8").data)
+        for values in self.numeric.columns.values() if self.numeric else ():
+            digest.update(values.astype("<f8").data)
         return digest.hexdigest()
 
     def subset(self, rows: Integers) -> "Problem":
@@ -128,7 +155,8 @@ class Problem(AnnotatedMatrix):
 def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
     """Leave out what cannot be cross-validated, say so in `notes`, and refuse what is unusable.
 
-    Given `classes`, these are the classes, in this order, and no sample is left out.
+    Given `classes`, these are the classes, in this order, and no sample is left out. For another
+    outcome, an empty list likewise waives the least sizes.
     """
     if data.y is None:
         raise InputError(
@@ -136,11 +164,39 @@ def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
             or f"{data.name} has no labels. Name the column or row that holds the classes with "
             "--label, or give a sample sheet with --sheet."
         )
-    labels, data = data.y, replace(data, X=np.ascontiguousarray(data.X, dtype=np.float64))
+    data = replace(data, X=np.ascontiguousarray(data.X, dtype=np.float64))
     check_values(data)
     groups, notes = sample_groups(data)
     as_stated = replace(data, options=replace(data.options, subject="none"))
     stated_groups = sample_groups(as_stated)[0] if notes else groups
+    find = _usable_classes if data.roles.outcome == CLASSES else _usable_numbers
+    outcome, usable, left_out, reasons = find(data, groups, classes)
+    X, names = data.X if usable.all() else data.X[usable], np.array(data.samples, object)
+    X, kind, scale_notes = _on_one_scale(X, data, usable)
+    return Problem(
+        X=X,
+        obs=data.obs.filter(usable),
+        var=data.var,
+        roles=data.roles,
+        name=data.name,
+        notes=(*data.notes, *reasons, *notes, *scale_notes),
+        censored=None if data.censored is None else data.censored[usable],
+        outcome=outcome,
+        groups=numbered_by_first_appearance(groups[usable]),
+        stated_groups=numbered_by_first_appearance(stated_groups[usable]),
+        kind=kind,
+        normalise=data.options.normalise is not False,
+        study=data.options.study,
+        left_out={reason: names[mask].tolist() for reason, mask in left_out.items()},
+    )
+
+
+_Usable = tuple[Outcome, Mask, dict[str, Mask], list[str]]
+"""The outcome of the usable samples, which those are, the others by reason, and notes on them."""
+
+
+def _usable_classes(data: Dataset, groups: Integers, classes: list[str] | None) -> _Usable:
+    labels = data.y
     left_out: dict[str, Mask] = {}
     reasons: list[str] = []
     if classes is None:
@@ -154,24 +210,41 @@ def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
             f"two or more subjects. Classes in {data.name}: "
             f"{listing(f'{name} ({count})' for name, count in found.most_common()) or 'none'}."
         )
-    X, names = data.X if usable.all() else data.X[usable], np.array(data.samples, object)
-    X, kind, scale_notes = _on_one_scale(X, data, usable)
-    return Problem(
-        X=X,
-        obs=data.obs.filter(usable),
-        var=data.var,
-        roles=data.roles,
-        name=data.name,
-        notes=(*data.notes, *reasons, *notes, *scale_notes),
-        censored=None if data.censored is None else data.censored[usable],
-        outcome=Classes(np.array([classes.index(label) for label in labels[usable]]), classes),
-        groups=numbered_by_first_appearance(groups[usable]),
-        stated_groups=numbered_by_first_appearance(stated_groups[usable]),
-        kind=kind,
-        normalise=data.options.normalise is not False,
-        study=data.options.study,
-        left_out={reason: names[mask].tolist() for reason, mask in left_out.items()},
-    )
+    codes = np.array([classes.index(label) for label in labels[usable]])
+    return Classes(codes, classes), usable, left_out, reasons
+
+
+def _usable_numbers(data: Dataset, groups: Integers, waived: list[str] | None) -> _Usable:
+    outcome, names = numeric_outcome(data.y), np.array(data.samples, object)
+    usable = outcome.is_known
+    if data.roles.outcome == SURVIVAL:
+        check_times(data)
+    if not usable.any():
+        raise InputError(f"No sample of {data.name} has an outcome: its cells are all empty.")
+    outcome = outcome.subset(usable)
+    outcome.check(groups[usable], lenient=waived is not None)
+    if usable.all():
+        return outcome, usable, {}, []
+    note = f"Left out {np.sum(~usable)} sample(s) with no outcome: {listing(names[~usable], 20)}."
+    return outcome, usable, {"no outcome": ~usable}, [note]
+
+
+def check_times(data: Dataset) -> None:
+    time, event, column = data.y["time"], data.y["event"], data.roles.time
+    if (negative := np.flatnonzero(time < 0)).size:
+        found = listing(f"{data.samples[row]} ({time[row]:g})" for row in negative)
+        raise InputError(
+            f"A follow-up time cannot be negative, but {column!r} has {found}. Correct these "
+            "times, or leave their cells empty."
+        )
+    has_status = data.obs[str(data.roles.event)].is_not_null().to_numpy()
+    for side, words in ((event, "with the event"), (has_status & ~event, "that are censored")):
+        if side.sum() >= SMALLEST_CLASS and np.isnan(time[side]).all() and np.any(time >= 0):
+            raise InputError(
+                f"None of the samples {words} has a time in {column!r}, and leaving them all out "
+                "would distort the result. Give one column that has the time of the event or, "
+                "without one, the time of the last follow-up."
+            )
 
 
 def _on_one_scale(X: Floats, data: Dataset, usable: Mask) -> tuple[Floats, Kind, list[str]]:

@@ -9,7 +9,7 @@ from fsrank._runtime.arrays import Floats, Mask
 from fsrank._runtime.threads import Progress, serial_blas
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError, look_up
-from fsrank.metamodels import instant, probe
+from fsrank.metamodels import instant, probe, probe_alone
 from fsrank.metamodels.base import Metamodel, fit_scaling, scaled
 from fsrank.metamodels.knowledge import DatasetIdentity, KnowledgeBase
 from fsrank.metamodels.measures import best_first
@@ -22,6 +22,13 @@ from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation, pair_table
 
 _SIMILAR = 5
+_SIMILAR_COLUMNS = {
+    "dataset": str,
+    "starter": bool,
+    "distance": float,
+    "best_selector": str,
+    "best_classifier": str,
+}
 # A probe's repeats are none of those that `evaluate` runs, which is thus a fair check of it.
 _FIRST_REPEAT = 1_000_000
 _FIGURES = {
@@ -100,6 +107,28 @@ def recommend_pairs(
         own_datasets=sum(not known.starter for known in learned_from),
         left_out=[knowledge.datasets[row].name for row in np.flatnonzero(~others)],
     )
+
+
+def probe_pairs(
+    problem: Problem,
+    protocol: Protocol,
+    model: str,
+    repeats: int | None = None,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Ranking:
+    """For an outcome of which no metamodel knows anything."""
+    if model != probe.NAME:
+        raise InputError(
+            f"The {model} metamodel has learned only from classes. For a {protocol.outcome} "
+            "outcome, the probe alone ranks the pairs: leave out the model and the repeats."
+        )
+    run = _runner(problem, protocol, seed, threads, progress)
+    evaluation = run(range(repeats or probe_alone.REPEATS), list(protocol.pairs))
+    ranking = _ranking(protocol, *probe_alone.probe_figures(evaluation, seed))
+    return Ranking(ranking, pl.DataFrame(schema=_SIMILAR_COLUMNS), protocol.name, model, 0, 0, [])
 
 
 def instant_order(
@@ -181,5 +210,4 @@ def _similar(knowledge: KnowledgeBase, others: Mask, described: dict[str, float]
         dataset = knowledge.datasets[np.flatnonzero(others)[nearest]]
         best = knowledge.protocol.pairs[dataset.scores.argmax()]
         rows.append((dataset.name, dataset.starter, float(distances[nearest]), *best))
-    schema = ["dataset", "starter", "distance", "best_selector", "best_classifier"]
-    return pl.DataFrame(rows, schema=schema, orient="row")
+    return pl.DataFrame(rows, _SIMILAR_COLUMNS, orient="row")

@@ -10,8 +10,11 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel
-from fsrank.methods.forest.growing import Cases
+from fsrank.data.numeric_outcomes import Numeric
+from fsrank.data.options import CLASSES
+from fsrank.methods.forest.growing import Cases, levels
 from fsrank.methods.forest.ranks import averaged, rank_columns
+from fsrank.methods.regressors.losses import Loss, loss_of, null_residuals
 from fsrank.preprocessing.scaling import Scaling
 
 Statistic = TypeVar("Statistic")
@@ -60,11 +63,17 @@ class Training:
     units: Floats | float = 1.0
     """What 1 in `X` was before scaling."""
     batches: Integers | None = None
+    outcome: Numeric | None = None
+    """If there is one, `y` holds its strata and not classes."""
     _memory: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def strata(self) -> Integers:
         return self.y
+
+    @property
+    def outcome_kind(self) -> str:
+        return CLASSES if self.outcome is None else self.outcome.kind
 
     @property
     def batch_codes(self) -> Integers:
@@ -81,7 +90,8 @@ class Training:
         """Some of the samples. Classes and groups are numbered anew."""
         y, groups = (np.unique(v[chosen], return_inverse=True)[1] for v in (self.y, self.groups))
         batches = self.batch_codes[chosen]
-        return replace(self, X=self.X[chosen], y=y, groups=groups, seed=seed, batches=batches)
+        part = replace(self, X=self.X[chosen], y=y, groups=groups, seed=seed, batches=batches)
+        return replace(part, outcome=self.outcome and self.outcome.subset(chosen))
 
     def columns(self, chosen: Integers) -> "Training":
         return self.with_values(self.X.take(chosen, axis=1))
@@ -122,7 +132,13 @@ class Training:
     @_once
     def cases(self) -> Cases:
         """The samples as a forest takes them."""
-        return Cases(rank_columns(self.X), self.y, self.groups)
+        y = self.y if self.outcome is None else levels(null_residuals(self.loss()))
+        return Cases(rank_columns(self.X), y, self.groups, self.outcome is not None)
+
+    @_once
+    def loss(self) -> Loss:
+        assert self.outcome is not None
+        return loss_of(self.outcome, self.batch_codes)
 
     @_once
     def average_ranks(self) -> "Training":

@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Mask, Texts
+from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.model_selection.intervals import Interval
+from fsrank.model_selection.numeric_assessment import NumericAssessment, NumericTarget
+from fsrank.model_selection.numeric_scoring import numeric_scorer
 from fsrank.model_selection.scoring import Estimate, Scorer
 
 NEW_SUBJECTS, NEW_BATCH, VALIDATION = "new_subjects", "new_batch", "validation"
@@ -25,6 +29,8 @@ class Target:
     positive: int
     specificity: float = 0.9
     prevalence: float | None = None
+    metric: ClassVar[str] = "auc"
+    """The one in which models are compared."""
 
     def __post_init__(self) -> None:
         for name, share in (("specificity", self.specificity), ("prevalence", self.prevalence)):
@@ -107,6 +113,14 @@ class Assessment:
     def calibration_slope(self) -> float:
         return self.scorer.calibration_slope(self.probabilities, self.target.positive)
 
+    @property
+    def rows(self) -> Floats:
+        """Repeats by samples: the probabilities, and then the call at the cutoff."""
+        return np.concatenate([self.probabilities, self.is_called[..., None]], axis=-1)
+
+    def gain_over(self, base: "Assessment") -> Interval:
+        return self.scorer.auc_gain(self.probabilities, base.probabilities)
+
     def subset(self, rows: Mask) -> "Assessment":
         samples = np.array(self.samples, object)[rows].tolist()
         predictions = self.probabilities[:, rows], self.is_called[:, rows]
@@ -132,8 +146,24 @@ class Assessment:
         )
 
 
+AnyTarget = Target | NumericTarget
+AnyAssessment = Assessment | NumericAssessment
+
+
+def assessment_of(
+    problem: Problem, target: AnyTarget, model: str, tested_on: str, rows: Floats
+) -> AnyAssessment:
+    """From the held-out `rows` of all of a problem's samples."""
+    if isinstance(target, Target):
+        results = rows[..., :-1], rows[..., -1] > 0
+        return Assessment(model, tested_on, target, Scorer.of(problem), problem.samples, *results)
+    assert problem.numeric is not None
+    scorer = numeric_scorer(problem.numeric, problem.groups, problem.batch_codes)
+    return NumericAssessment(model, tested_on, target, scorer, problem.samples, rows)
+
+
 def figure_table(
-    figures: Iterable[tuple[Assessment, dict[str, Interval]]],
+    figures: Iterable[tuple[AnyAssessment, dict[str, Interval]]],
 ) -> pl.DataFrame:
     rows = [
         (each.model, each.tested_on, metric, *interval)

@@ -6,8 +6,9 @@ from typing import Any
 
 from fsrank.errors import InputError, look_up
 from fsrank.methods.classifiers.wrapped import wrapped_classifier
+from fsrank.methods.registry import Methods
 from fsrank.methods.selectors.wrapped import wrapped_selector
-from fsrank.model_selection.pairs import Methods
+from fsrank.model_selection.pairs import methods_of
 from fsrank.model_selection.protocols import Protocol
 
 Choice = Sequence[Any] | Mapping[str, Any] | None
@@ -17,7 +18,7 @@ Choice = Sequence[Any] | Mapping[str, Any] | None
 def customise(
     protocol: Protocol, selectors: Choice, classifiers: Choice
 ) -> tuple[Protocol, Methods]:
-    own = Methods.of(protocol)
+    own = methods_of(protocol)
     methods = Methods(
         _resolve(selectors or protocol.selectors, own.selectors, wrapped_selector, "selector"),
         _resolve(

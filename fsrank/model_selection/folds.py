@@ -21,14 +21,14 @@ class Fold:
     preprocessor: Preprocessor
     classes: Integers
     """The classes that have training samples, which are those that `training.y` counts."""
-    n_classes: int
+    n_scores: int
     confounders: Confounders | None
 
     def for_all_classes(self, scores: Floats) -> Floats:
         """Widen scores on their last axis; a class that was never seen is never predicted."""
-        if len(self.classes) == self.n_classes:
+        if scores.shape[-1] == self.n_scores:
             return scores
-        widened = np.repeat(scores.min(axis=-1, keepdims=True) - 1, self.n_classes, axis=-1)
+        widened = np.repeat(scores.min(axis=-1, keepdims=True) - 1, self.n_scores, axis=-1)
         widened[..., self.classes] = scores
         return widened
 
@@ -56,6 +56,7 @@ def prepare_fold(
     confounders = confounders_of(problem, split.train, raw, split.seed) if adjust else None
     batches = None if confounders is None else confounders.dealt
     X, units = adjusted(X, confounders), preprocessor.scaling.unit
-    training = Training(X, y, groups, split.seed, balanced, units, batches)
+    outcome = problem.numeric and problem.numeric.subset(split.train)
+    training = Training(X, y, groups, split.seed, balanced and not outcome, units, batches, outcome)
     X_test = preprocessor(problem.marked(split.test))
-    return Fold(training, X_test, preprocessor, classes, problem.n_classes, confounders)
+    return Fold(training, X_test, preprocessor, classes, problem.n_scores, confounders)

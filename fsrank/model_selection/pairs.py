@@ -1,6 +1,6 @@
 """Cross-validate the pairs of a protocol. A fold is scaled once, and ranked once a selector."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,15 +12,15 @@ from fsrank._runtime.threads import Progress
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
-from fsrank.methods.classifiers.model import Classifier
-from fsrank.methods.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS, CLASSIFIERS
-from fsrank.methods.selectors.ranking import Selector, best_features
-from fsrank.methods.selectors.registry import SELECTORS
+from fsrank.methods.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS
+from fsrank.methods.registry import METHODS, Methods
+from fsrank.methods.selectors.ranking import best_features
 from fsrank.methods.training import Training
 from fsrank.model_selection.cross_validation import HeldOut, each_repeat
 from fsrank.model_selection.folds import Fold, prepare_fold
 from fsrank.model_selection.metrics import all_metrics, gmean
-from fsrank.model_selection.protocols import Pair, Protocol
+from fsrank.model_selection.numeric_scoring import numeric_scorer
+from fsrank.model_selection.protocols import Pair, Protocol, protocol_for
 from fsrank.model_selection.result import Evaluation
 from fsrank.model_selection.splitters import (
     Split,
@@ -30,18 +30,11 @@ from fsrank.model_selection.splitters import (
 from fsrank.preprocessing.scaling import Scaling
 
 
-@dataclass(frozen=True)
-class Methods:
-    """What the names in a protocol stand for. A selector of None keeps every feature."""
-
-    selectors: Mapping[str, Selector | None]
-    classifiers: Mapping[str, Classifier]
-
-    @staticmethod
-    def of(protocol: Protocol) -> "Methods":
-        return Methods(
-            SELECTORS, CLASSIFIERS if protocol.standardised else AT_SCIKIT_LEARN_DEFAULTS
-        )
+def methods_of(protocol: Protocol) -> Methods:
+    methods = METHODS[protocol.outcome]
+    return (
+        methods if protocol.standardised else Methods(methods.selectors, AT_SCIKIT_LEARN_DEFAULTS)
+    )
 
 
 @dataclass(frozen=True)
@@ -73,7 +66,7 @@ def score_pairs(
     if not repeats:
         raise InputError("The number of repeats must be 1 or more.")
     scorer = FoldScorer.of(
-        problem, protocol, tuple(pairs or protocol.pairs), methods or Methods.of(protocol)
+        problem, protocol, tuple(pairs or protocol.pairs), methods or methods_of(protocol)
     )
     problem = scorer.problem
     if problem.coincidence:
@@ -100,6 +93,11 @@ class FoldScorer:
         cls, problem: Problem, protocol: Protocol, pairs: tuple[Pair, ...], methods: Methods
     ) -> "FoldScorer":
         """A protocol that takes the values as they are allows for nothing else either."""
+        if protocol.outcome != problem.outcome.kind:
+            named = protocol_for(problem.outcome.kind).name
+            raise InputError(
+                f"{problem.name} is scored by the {named} protocol, not {protocol.name}."
+            )
         if not protocol.by_kind:
             problem = replace(problem.unadjusted(), groups=problem.stated_groups)
         return cls(problem, protocol, pairs, methods)
@@ -122,7 +120,7 @@ class FoldScorer:
     def __call__(self, split: Split) -> tuple[Floats, Floats | None]:
         """Test samples by pairs by sizes: class scores if pooled, else classes and their Gmean."""
         fold = self.fold(split)
-        shape = (len(self.pairs), len(self.sizes), len(split.test), fold.n_classes)
+        shape = (len(self.pairs), len(self.sizes), len(split.test), fold.n_scores)
         results = np.empty(shape if self.protocol.pooled else shape[:-1])
         for selector in dict.fromkeys(pair.selector for pair in self.pairs):
             for row, scores in self._class_scores(fold, selector):
@@ -134,13 +132,16 @@ class FoldScorer:
         if not self.protocol.pooled:
             return {"gmean": np.mean(repeat.fits, axis=0)}
         scores = np.ascontiguousarray(np.moveaxis(repeat.predictions[0], 0, 2))
+        if outcome := self.problem.numeric:
+            scorer = numeric_scorer(outcome, self.problem.groups, self.problem.batch_codes)
+            return scorer.metrics(scores[..., 0])
         return all_metrics(self.problem.y, scores, self.problem.batch_codes)
 
     def selected(self, fold: Fold, selector: str) -> tuple[Training, View, Integers]:
         """What classifiers are fitted on, and at which sizes. Without selection, there is one."""
         training, sizes, best = fold.training, self.sizes, None
         select = self.methods.selectors[selector]
-        if select is None or len(fold.classes) == 1:
+        if select is None or len(fold.classes) == 1 < fold.n_scores:
             sizes = np.array([training.X.shape[1]])
         else:
             best = best_features(select(training, sizes[-1]), sizes[-1], training)

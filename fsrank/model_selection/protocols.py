@@ -1,10 +1,19 @@
 """A protocol says which pairs are scored, and how."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
-from fsrank.errors import look_up
+from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL
+from fsrank.errors import InputError, look_up
+
+METRIC_WORDS = {
+    "gmean": "Gmean",
+    "balanced_accuracy": "balanced accuracy",
+    "auc": "AUC",
+    "r2": "R²",
+    "concordance": "concordance",
+}
 
 
 class Pair(NamedTuple):
@@ -31,6 +40,9 @@ class Protocol:
     """Whether classifiers weigh all classes equally."""
     pooled: bool = False
     """Whether a repeat's predictions are scored together, rather than fold by fold."""
+    outcome: str = CLASSES
+    metric: str = "gmean"
+    """What ranks the pairs."""
 
     @property
     def pairs(self) -> tuple[Pair, ...]:
@@ -59,8 +71,44 @@ STANDARD = Protocol(
     pooled=True,
 )
 PROTOCOLS = {protocol.name: protocol for protocol in (STANDARD, PAPER)}
+"""Those for classes, which alone have metamodels."""
+
+_FOR_A_NUMBER = Protocol(
+    name=CONTINUOUS,
+    selectors=("correlation", "rank_correlation", "elastic_net", "forest", "none"),
+    classifiers=("ridge", "strong_ridge", "weak_ridge", "elastic_net", "forest"),
+    sizes=STANDARD.sizes,
+    repeats=4,
+    by_kind=True,
+    standardised=True,
+    pooled=True,
+    outcome=CONTINUOUS,
+    metric="r2",
+)
+_FOR_SURVIVAL = replace(
+    _FOR_A_NUMBER,
+    name=SURVIVAL,
+    selectors=("cox_score", "rank_cox_score", "elastic_net", "forest", "none"),
+    classifiers=("ridge", "strong_ridge", "elastic_net", "forest"),
+    outcome=SURVIVAL,
+    metric="concordance",
+)
+_EVERY = PROTOCOLS | {protocol.name: protocol for protocol in (_FOR_A_NUMBER, _FOR_SURVIVAL)}
 
 
 def protocol_named(name: str | None = None) -> Protocol:
     """The protocol of this name, or the default one."""
-    return look_up(PROTOCOLS, name or STANDARD.name, "protocol")
+    return look_up(_EVERY, name or STANDARD.name, "protocol")
+
+
+def protocol_for(outcome: str, name: str | None = None) -> Protocol:
+    """A number and survival each have one protocol, which is their standard one."""
+    protocol = protocol_named(name)
+    if protocol is STANDARD and outcome != CLASSES:
+        return _EVERY[outcome]
+    if protocol.outcome != outcome:
+        raise InputError(
+            f"The {protocol.name} protocol is not for this type of outcome ({outcome}). "
+            "Leave the protocol out, and the right one is taken."
+        )
+    return protocol

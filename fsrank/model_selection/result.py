@@ -25,7 +25,7 @@ class Evaluation(Displayed):
     scores : polars.DataFrame
         A row for each pair, best first.
     mean_curves : array
-        Pairs by numbers of features: the mean Gmean.
+        Pairs by numbers of features: the mean Gmean, R² or concordance.
 
     Examples
     --------
@@ -43,7 +43,7 @@ class Evaluation(Displayed):
     sizes: Integers
     """Pairs by sizes: the number of features at each point of a curve."""
     curves: dict[str, Floats]
-    """For each metric, with `gmean` first: repeats by pairs by sizes."""
+    """For each metric, with the protocol's own first: repeats by pairs by sizes."""
 
     def __repr__(self) -> str:
         run = f"{len(self.pairs)} pairs, {self.protocol.name} protocol, {self.repeats} repeat(s)"
@@ -51,34 +51,35 @@ class Evaluation(Displayed):
 
     @property
     def repeats(self) -> int:
-        return len(self.curves["gmean"])
+        return len(self.curves[self.protocol.metric])
 
     @cached_property
     def mean_curves(self) -> Floats:
-        """Pairs by sizes: the mean Gmean."""
-        return self.curves["gmean"].mean(axis=0)
+        """Pairs by sizes."""
+        return self.curves[self.protocol.metric].mean(axis=0)
 
     @cached_property
     def best_points(self) -> Integers:
         """For each pair, where its mean curve first peaks."""
         return self.mean_curves.argmax(axis=1)
 
-    def repeat_scores(self, metric: str = "gmean") -> Floats:
+    def repeat_scores(self, metric: str | None = None) -> Floats:
         """Repeats by pairs: the metric at each pair's best size."""
-        return self.curves[metric][:, np.arange(len(self.pairs)), self.best_points]
+        curves = self.curves[metric or self.protocol.metric]
+        return curves[:, np.arange(len(self.pairs)), self.best_points]
 
     @cached_property
     def scores(self) -> pl.DataFrame:
-        """A row a pair, best first. `gmean_sd` is the spread between repeats."""
+        """A row a pair, best first. The last column is the spread between repeats."""
         spread = self.repeat_scores().std(axis=0, ddof=1) if self.repeats > 1 else None
         return (
             pair_table(self.pairs)
             .with_columns(
                 **{metric: self.repeat_scores(metric).mean(axis=0) for metric in self.curves},
                 n_features=self.sizes[np.arange(len(self.pairs)), self.best_points],
-                gmean_sd=pl.lit(spread, dtype=pl.Float64),
+                **{f"{self.protocol.metric}_sd": pl.lit(spread, dtype=pl.Float64)},
             )
-            .sort("gmean", descending=True, maintain_order=True)
+            .sort(self.protocol.metric, descending=True, maintain_order=True)
         )
 
     def extended(self, later: "Evaluation") -> "Evaluation":

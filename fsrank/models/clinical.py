@@ -35,7 +35,7 @@ def fit_clinical(problem: Problem, held_out: Floats | None = None) -> Clinical:
     from scipy.optimize import minimize
 
     assert problem.covariates is not None
-    coding, targets = fit_coding(problem.covariates), problem.outcome.indicators
+    coding, targets = fit_coding(problem.covariates), problem.class_outcome.indicators
     terms = np.column_stack([np.ones(len(targets)), coding(problem.covariates)])
     has_omics = held_out is not None and len(held_out) > 0
     evidence = _evidence(held_out) if has_omics else np.zeros((1, *targets.shape))  # type: ignore[arg-type]

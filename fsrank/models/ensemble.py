@@ -21,7 +21,9 @@ from fsrank.model_selection.splitters import (
 )
 from fsrank.models.blending import Blend, fit_blend
 from fsrank.models.fitted import Fitted
+from fsrank.models.linear_blending import LinearBlend, fit_linear_blend
 from fsrank.models.members import Member, Recipe, fit_members
+from fsrank.models.numeric_recipes import NUMERIC_RECIPES, ON_A_NUMERIC_PANEL
 from fsrank.models.panel import on_panel
 from fsrank.models.representation import VALUES, WithinSample, choose_representation, represented
 from fsrank.preprocessing.pipeline import Preprocessor
@@ -52,7 +54,8 @@ FEWEST_SUBJECTS = 10
 
 @dataclass(frozen=True)
 class EnsembleSettings:
-    knowledge: KnowledgeBase
+    knowledge: KnowledgeBase | None
+    """Only classes need it."""
     seed: int = 0
     max_features: int | None = None
     leave_out: tuple[str, ...] = ()
@@ -71,7 +74,7 @@ class Ensemble:
 
     preprocessor: Preprocessor
     members: tuple[Member, ...]
-    blend: Blend
+    blend: Blend | LinearBlend
 
     def probabilities(self, X: Floats) -> Floats:
         prepared = self.preprocessor(X)
@@ -101,7 +104,11 @@ def fit_ensemble(
     size = min(settings.max_features or n_features, n_features)
     can_probe = problem.n_subjects >= FEWEST_SUBJECTS
     recipes: tuple[Recipe, ...] = _ON_A_PANEL
-    if size == n_features:
+    if problem.numeric:
+        recipes = (
+            NUMERIC_RECIPES[problem.outcome.kind] if size == n_features else ON_A_NUMERIC_PANEL
+        )
+    elif size == n_features:
         recipes = _CORE + _ACROSS_BATCHES * bool(problem.batch_codes.any())
         recipes += _recommended(problem, settings) if can_probe else ()
     splitter = inner_splitter(problem, seed, (1 if len(problem.y) >= 50 else 2) * can_probe)
@@ -109,13 +116,14 @@ def fit_ensemble(
     run = partial(_fit_and_score, problem, represented(problem, name), recipes, size)
     probe = cross_validate(problem, splitter, run, threads, refit=seed)
     (preprocessor, members, columns), scores = probe.refitted, probe.predictions
-    blend, kept = fit_blend(problem, scores)
+    blend, kept = (fit_linear_blend if problem.numeric else fit_blend)(problem, scores)
     ensemble = Ensemble(preprocessor, tuple(members[index] for index in kept), blend)
     return Fitted(ensemble, columns, blend(scores[:, :, kept]))
 
 
 def _recommended(problem: Problem, settings: EnsembleSettings) -> tuple[Recipe, ...]:
     """The best pairs of the instant recommendation that differ from the core and each other."""
+    assert settings.knowledge is not None
     chosen: list[Recipe] = []
     for selector, classifier in instant_order(problem, settings.knowledge, settings.leave_out):
         is_new = all((r.selector, r.classifier) != (selector, classifier) for r in _CORE)

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank.data.problem import Problem
+from fsrank.model_selection.numeric_assessment import NumericTarget
 from fsrank.models.clinical import Clinical, fit_clinical
+from fsrank.models.numeric_clinical import LinearClinical, fit_linear_clinical
+
+AnyClinical = Clinical | LinearClinical
 
 
 class Omics(Protocol):
@@ -24,7 +28,7 @@ class Fitted:
     """The problem's features that `omics` takes."""
     held_out: Floats
     """Repeats by samples by classes, from inner folds. There are no repeats if there were none."""
-    clinical: Clinical | None = None
+    clinical: AnyClinical | None = None
 
     def probabilities(self, X: Floats, covariates: pl.DataFrame | None) -> Floats:
         """`X` has just the model's `columns`."""
@@ -37,12 +41,16 @@ class Fitted:
         others = self.held_out[:, problem.y != positive, positive]
         return float(np.quantile(others, specificity, method="weibull"))
 
+    def scale(self, problem: Problem, target: NumericTarget) -> Any:
+        """What a predicted number or risk means, by those of the held-out samples."""
+        return target.scale(problem.numeric, self.held_out[..., 0])  # type: ignore[arg-type]
+
 
 Learner = Callable[[Problem], Fitted]
 
 
 def joint_probabilities(
-    omics: Omics | None, clinical: Clinical | None, X: Floats, covariates: pl.DataFrame | None
+    omics: Omics | None, clinical: AnyClinical | None, X: Floats, covariates: pl.DataFrame | None
 ) -> Floats:
     evidence = None if omics is None else omics.probabilities(X)
     if clinical is None or covariates is None:
@@ -55,13 +63,17 @@ def with_covariates(problem: Problem, fitted: Fitted) -> Fitted:
     """The omics model joined with the problem's covariates, if it has any."""
     if problem.covariates is None:
         return fitted
-    clinical = fit_clinical(problem, fitted.held_out)
+    clinical = _fit_clinical(problem, fitted.held_out)
     held_out = clinical.probabilities(problem.covariates, fitted.held_out)
     return replace(fitted, clinical=clinical, held_out=held_out)
 
 
+def _fit_clinical(problem: Problem, held_out: Floats | None = None) -> AnyClinical:
+    return (fit_linear_clinical if problem.numeric else fit_clinical)(problem, held_out)
+
+
 def covariates_alone(problem: Problem) -> Fitted:
     """So few terms hardly overfit, and the cutoff is set on the training samples themselves."""
-    clinical = fit_clinical(problem)
+    clinical = _fit_clinical(problem)
     assert problem.covariates is not None
     return Fitted(None, np.arange(0), clinical.probabilities(problem.covariates)[None], clinical)

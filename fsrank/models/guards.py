@@ -34,7 +34,7 @@ class Checked:
     """Those values on the scale of the model's reference."""
     probabilities: Floats
     usable: Mask
-    """A sample that is not has no prediction, and equal probabilities."""
+    """A sample that is not has no prediction, and equal probabilities or NaN."""
     notes: list[str]
 
 
@@ -67,7 +67,7 @@ def checked_prediction(
         f"No prediction for {named(data, mask)}: {why}." for mask, why in reasons if mask.any()
     ]
     probabilities = joint_probabilities(predictor.omics, predictor.clinical, X, covariates)
-    probabilities[empty | off] = 1 / len(model.classes)
+    probabilities[empty | off] = np.nan if model.numeric else 1 / len(model.classes)
     return Checked(X, scaled, probabilities, ~(empty | off), notes)
 
 
@@ -184,7 +184,7 @@ def _adapted(predictor: Predictor, X: Floats, notes: list[str]) -> Floats:
     low, high = (np.take_along_axis(quantiles, below + step, axis=0) for step in (0, 1))
     notes.append(
         "Each feature was aligned to its distribution in the training data, without the labels. "
-        "That assumes that this cohort has about the same mix of classes as the training samples, "
+        "That assumes that this cohort has about the same mix of outcomes as the training samples, "
         "and makes each prediction depend on the other samples in the file."
     )
     return np.where(np.isnan(X), np.nan, low + (places - below) * (high - low))

@@ -6,7 +6,8 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
-from fsrank.methods.regressors.losses import Loss, score_statistics, slopes_at
+from fsrank.data.problem import Problem
+from fsrank.methods.regressors.losses import Loss, loss_of, score_statistics, slopes_at
 
 _LEAST_WEIGHT = 0.02
 # Even where held-out samples show nothing, the members' order of the samples is the best guess.
@@ -27,25 +28,27 @@ class LinearBlend:
         return self.origin + ((scores - self.origin) * factors).sum(axis=-2)
 
 
-def fit_linear_blend(loss: Loss, scores: Floats, n_subjects: int) -> tuple[LinearBlend, Integers]:
+def fit_linear_blend(problem: Problem, scores: Floats) -> tuple[LinearBlend, Integers]:
     """From repeats by samples by members by one: the blend, and the members that it keeps."""
+    assert problem.numeric is not None
+    loss = loss_of(problem.numeric, problem.batch_codes)
     n_repeats, n_samples, n_members, _ = scores.shape
     if not n_repeats:
         ones = np.ones(n_members)
         return LinearBlend(loss.origin, ones, ones / n_members), np.arange(n_members)
     predictors = (scores[..., 0] - loss.origin) / loss.unit
-    slopes, gains = _calibrate(loss, predictors)
+    slopes, gains = calibrate(loss, predictors)
     if not loss.is_cox:  # a log likelihood, once the variance of the errors is estimated too
         gains = -n_samples / 2 * np.log(np.maximum(1 - 2 * gains / n_samples, 1e-9))
     # Held-out gains are noisy, so weight shifts only as fast as the evidence grows.
-    weights = np.exp(3 * np.sqrt(n_subjects) * (gains - gains.max()) / n_samples)
+    weights = np.exp(3 * np.sqrt(problem.n_subjects) * (gains - gains.max()) / n_samples)
     kept = np.flatnonzero(weights >= _LEAST_WEIGHT * weights.sum())
     slopes, weights = slopes[kept], weights[kept] / weights[kept].sum()
-    together = _calibrate(loss, predictors[..., kept] @ (slopes * weights)[:, None])[0]
+    together = calibrate(loss, predictors[..., kept] @ (slopes * weights)[:, None])[0]
     return LinearBlend(loss.origin, slopes * together, weights), kept
 
 
-def _calibrate(loss: Loss, predictors: Floats) -> tuple[Floats, Floats]:
+def calibrate(loss: Loss, predictors: Floats) -> tuple[Floats, Floats]:
     """Each column's best slope, under a standard normal prior around 1, and the loss it saves."""
     slopes, (start, at_zero) = np.zeros(predictors.shape[-1]), slopes_at(loss)
     gains = np.zeros(len(slopes))

@@ -1,8 +1,8 @@
 """One model of an ensemble: a selector, a view of the features, and a classifier."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -10,15 +10,16 @@ from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
 from fsrank.methods.classifiers.forest import Forests
 from fsrank.methods.classifiers.model import Model
-from fsrank.methods.classifiers.registry import CLASSIFIERS
+from fsrank.methods.registry import METHODS
+from fsrank.methods.regressors.forest import NumericForests
 from fsrank.methods.selectors.ranking import best_features
-from fsrank.methods.selectors.registry import SELECTORS
 from fsrank.methods.training import Training
 from fsrank.preprocessing.quantiles import fit_knots, quantiles
 from fsrank.preprocessing.scaling import Scaling
 
 # Weighted features together vary as much as this many standardised ones.
 _WEIGHTED_VARIANCE = 100
+_View = tuple[Training, Integers, Floats, Scaling]
 
 
 @stored(
@@ -74,21 +75,34 @@ class Member:
             and all(forest.is_sound(width, n_classes) for forest in model.forests)
         ):
             return False
+        if isinstance(model, NumericForests) and not model.is_sound(width):
+            return False
         has_knots = not self.recipe.on_ranks or self.knots.shape[1:] == (width,)
         return has_knots and self.scaling.fits(width)
 
 
 def fit_members(training: Training, recipes: Sequence[Recipe]) -> list[Member]:
+    methods = METHODS[training.outcome_kind]
+
     @cache
     def scores_by(selector: str) -> Floats:
-        select = SELECTORS[selector]
+        select = methods.selectors[selector]
         most = max(recipe.size or 1 for recipe in recipes if recipe.selector == selector)
         return np.ones(training.X.shape[1]) if select is None else select(training, most)
 
-    return [_fit_member(training, recipe, scores_by(recipe.selector)) for recipe in recipes]
+    @lru_cache(maxsize=1)  # neighbours that differ only in their classifier share the work
+    def view_for(recipe: Recipe) -> _View:
+        return _view(training, recipe, scores_by(recipe.selector))
+
+    def fit(recipe: Recipe) -> Member:
+        view, columns, knots, scaling = view_for(replace(recipe, classifier=""))
+        model = methods.classifiers[recipe.classifier](view, np.array([len(columns)]))
+        return Member(recipe, columns, knots, scaling, model)
+
+    return list(map(fit, recipes))
 
 
-def _fit_member(training: Training, recipe: Recipe, scores: Floats) -> Member:
+def _view(training: Training, recipe: Recipe, scores: Floats) -> _View:
     if recipe.size is not None:
         columns = best_features(scores, recipe.size, training)
     else:
@@ -101,7 +115,4 @@ def _fit_member(training: Training, recipe: Recipe, scores: Floats) -> Member:
     if recipe.weighted and scores.any():
         shares = scores[columns] / scores[columns].sum()
         scaling = Scaling(scaling.origin, scaling.unit / np.sqrt(_WEIGHTED_VARIANCE * shares))
-    model = CLASSIFIERS[recipe.classifier](
-        view.with_values(scaling(view.X)), np.array([len(columns)])
-    )
-    return Member(recipe, columns, knots, scaling, model)
+    return view.with_values(scaling(view.X)), columns, knots, scaling

@@ -43,9 +43,11 @@ def load_model(path: Path) -> SavedModel:
         if header["format"] == 1:
             _from_format_1(header["model"]["fields"])
         model = decode(header["model"], arrays)
-        _require(0 <= model.positive < len(model.classes))
+        _require(0 <= model.positive < model.n_scores)
         for predictor in filter(None, (model.predictor(), model.signature)):
-            _try_out(predictor, len(model.classes))
+            _try_out(predictor, model.n_scores)
+            if model.numeric:
+                model.numeric.table(model.numeric.rows(predictor.scale, np.zeros(1)))
     except InputError:
         raise
     except Exception as error:  # whatever a file of another kind, or a damaged one, sets off

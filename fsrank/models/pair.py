@@ -7,7 +7,8 @@ import numpy as np
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank.data.problem import Problem
 from fsrank.methods.classifiers.model import Model, log_probabilities
-from fsrank.model_selection.pairs import FoldScorer, Methods, View
+from fsrank.methods.registry import Methods
+from fsrank.model_selection.pairs import FoldScorer, View
 from fsrank.model_selection.protocols import Protocol
 from fsrank.model_selection.splitters import no_split, seed_for
 from fsrank.models.fitted import Fitted
@@ -26,7 +27,8 @@ class PairModel:
 
     def probabilities(self, X: Floats) -> Floats:
         values = self.view(self.preprocessor(X)).astype(np.float64)
-        return np.exp(log_probabilities(self.model.scores(values)[0].astype(np.float64)))
+        scores = self.model.scores(values)[0].astype(np.float64)
+        return scores if scores.shape[1] == 1 else np.exp(log_probabilities(scores))
 
 
 def fit_pair(problem: Problem, protocol: Protocol, methods: Methods, seed: int) -> Fitted:
@@ -38,5 +40,5 @@ def fit_pair(problem: Problem, protocol: Protocol, methods: Methods, seed: int) 
     model = PairModel(
         fold.preprocessor, view, methods.classifiers[pair.classifier](training, sizes)
     )
-    no_repeats = np.empty((0, len(problem.y), problem.n_classes))
+    no_repeats = np.empty((0, len(problem.y), problem.n_scores))
     return Fitted(model, np.arange(problem.X.shape[1]), no_repeats)

@@ -7,7 +7,7 @@ import numpy as np
 from fsrank._runtime.arrays import Integers
 from fsrank.data.kinds import Kind, is_library
 from fsrank.data.problem import Problem
-from fsrank.methods.selectors.elastic_net import elastic_net
+from fsrank.methods.registry import METHODS
 from fsrank.methods.selectors.ranking import best_features
 from fsrank.model_selection.folds import Fold, prepare_fold
 from fsrank.model_selection.splitters import Split
@@ -28,7 +28,9 @@ def on_panel(problem: Problem, split: Split, size: int | None) -> tuple[Problem,
     fold = prepare_fold(problem, split._replace(test=split.train[:1]), problem.kind)
     training, needs_total = fold.training, _needs_total(problem, split, fold)
     n_references = min(max(size // 5, 1), _MOST_REFERENCES, size - 1) if needs_total else 0
-    chosen = best_features(elastic_net(training, size), size - n_references, training)
+    select = METHODS[training.outcome_kind].selectors["elastic_net"]
+    assert select is not None
+    chosen = best_features(select(training, size), size - n_references, training)
     if n_references:
         scaling = fold.preprocessor.scaling
         units = np.nan_to_num(scaling.unit, posinf=0)

@@ -11,7 +11,9 @@ from fsrank._runtime.arrays import Floats, Integers, Mask, Texts
 from fsrank._runtime.numerics import ratio
 from fsrank._runtime.stored import stored
 from fsrank.data.batches import within_batch_weights
+from fsrank.data.numeric_outcomes import Numeric
 from fsrank.data.problem import Problem
+from fsrank.methods.regressors.losses import loss_of, null_residuals
 from fsrank.preprocessing.pipeline import Preprocessor
 
 _MANY_FEATURES = 20
@@ -143,11 +145,20 @@ def fit_reference(problem: Problem, preprocessor: Preprocessor) -> Reference:
         projections=_projections(scaled, _PROJECTIONS),
         subjects=tuple(_hashed(problem.subjects, len(X))),
         labels=problem.y,
-        class_effects=class_effects(scaled, problem.y, batches),
+        class_effects=outcome_effects(scaled, problem.numeric or problem.y, batches),
         missing_shares=gaps.mean(axis=0, dtype=np.float32),
         zero_shares=np.mean(X == 0, axis=0, dtype=np.float32),
         quantiles=_quantiles(problem.X[largest]),
     )
+
+
+def outcome_effects(values: Floats, outcome: Numeric | Integers, batches: Integers) -> Floats:
+    """As `class_effects`. Another outcome has two rows: minus and plus each correlation with it."""
+    if isinstance(outcome, np.ndarray):
+        return class_effects(values, outcome, batches)
+    residuals = null_residuals(loss_of(outcome, batches))
+    shares = ratio(residuals, len(residuals) * float(residuals.std())).astype(values.dtype)
+    return np.outer([-1, 1], ratio(shares @ values, values.std(axis=0)))
 
 
 def class_effects(values: Floats, y: Integers, batches: Integers) -> Floats:

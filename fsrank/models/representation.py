@@ -10,8 +10,10 @@ from fsrank._runtime.numerics import centred_ranks, ratio
 from fsrank._runtime.stored import stored
 from fsrank.data.batches import is_raw, logged
 from fsrank.data.kinds import Kind
+from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL
 from fsrank.data.problem import Problem
 from fsrank.methods.classifiers.model import log_probabilities
+from fsrank.methods.regressors.losses import sample_losses
 from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.folds import prepare_fold
 from fsrank.model_selection.splitters import Split, Splitter
@@ -20,7 +22,11 @@ from fsrank.preprocessing.step import Step
 
 VALUES, RATIOS, RANKS = "values", "ratios", "ranks"
 _FEWEST_TO_RANK = 50
-_QUICK_MODEL = Recipe("fisher", "logistic", 100)
+_QUICK_MODELS = {
+    CLASSES: Recipe("fisher", "logistic", 100),
+    CONTINUOUS: Recipe("correlation", "ridge", 100),
+    SURVIVAL: Recipe("cox_score", "strong_ridge", 100),
+}
 _CLEAR_LEAD = 2
 """In standard errors. A new batch may differ in ways that the known ones do not."""
 
@@ -73,11 +79,15 @@ def choose_representation(
 def _errors(problem: Problem, splitter: Splitter, threads: int | None) -> Floats:
     """Each sample's squared error, which a shifted threshold raises as a worse ranking does."""
     scores = cross_validate(problem, splitter, partial(_quick_scores, problem), threads).predictions
-    misses = np.exp(log_probabilities(scores)) - problem.outcome.indicators
+    if problem.numeric:
+        return np.mean(
+            [sample_losses(problem.numeric, problem.batch_codes, s[:, 0]) for s in scores], axis=0
+        )
+    misses = np.exp(log_probabilities(scores)) - problem.class_outcome.indicators
     return np.sum(misses**2, axis=-1).mean(axis=0)
 
 
 def _quick_scores(problem: Problem, split: Split) -> tuple[Floats, None]:
     fold = prepare_fold(problem, split, problem.kind)
-    (member,) = fit_members(fold.training, [_QUICK_MODEL])
+    (member,) = fit_members(fold.training, [_QUICK_MODELS[problem.outcome.kind]])
     return fold.for_all_classes(member.scores(fold.X_test)), None

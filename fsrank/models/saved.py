@@ -1,6 +1,7 @@
 """The models to keep, with all that it takes to apply them safely to new samples."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,15 @@ from fsrank.data.batches import is_raw
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
-from fsrank.model_selection.assessment import Target
+from fsrank.model_selection.assessment import AnyTarget, Target
 from fsrank.model_selection.folds import prepare_all
-from fsrank.models.clinical import Clinical
-from fsrank.models.fitted import Fitted
+from fsrank.model_selection.numeric_assessment import (
+    Errors,
+    NumericTarget,
+    RiskScale,
+    SurvivalTarget,
+)
+from fsrank.models.fitted import AnyClinical, Fitted
 from fsrank.models.reference import Reference, fit_reference
 from fsrank.models.representation import RATIOS, VALUES, represented
 from fsrank.models.signature_score import LinearScore
@@ -30,6 +36,7 @@ from fsrank.preprocessing.pipeline import Preprocessor
     clinical="clinical",
     symbols="symbols",
     any_scale="any_scale",
+    scale="scale",
 )
 @dataclass(frozen=True)
 class Predictor:
@@ -39,10 +46,12 @@ class Predictor:
     reference: Reference
     cutoff: float | None = None
     """On the positive class's probability, for equally common classes."""
-    clinical: Clinical | None = None
+    clinical: AnyClinical | None = None
     symbols: tuple[str | None, ...] = ()
     any_scale: bool = False
     """Whether its calls stay as they are when a sample's logarithms are shifted and stretched."""
+    scale: Errors | RiskScale | None = None
+    """For a number or for survival, this takes the place of the cutoff."""
 
     @property
     def covariates(self) -> list[str]:
@@ -59,6 +68,7 @@ class Predictor:
     signature="signature",
     takes_raw="takes_raw",
     warning="warning",
+    numeric="numeric",
 )
 @dataclass(frozen=True)
 class SavedModel:
@@ -72,6 +82,12 @@ class SavedModel:
     """Whether it was made for other cohorts' scales, and so takes the logarithm of a raw sample."""
     warning: str = ""
     """Shown with every prediction."""
+    numeric: NumericTarget | None = None
+    """What it predicts, if it has no classes."""
+
+    @property
+    def n_scores(self) -> int:
+        return 1 if self.numeric else len(self.classes)
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -86,27 +102,35 @@ class SavedModel:
         return chosen
 
     @property
-    def signature_names(self) -> tuple[tuple[str, ...], tuple[str, ...], str]:
+    def signature_names(self) -> tuple[tuple[str, ...], tuple[str, ...], str | None]:
         """What its formula and table are written in: features, classes, and the positive class."""
-        return self.predictor(signature=True).features, self.classes, self.classes[self.positive]
+        positive = None if self.numeric else self.classes[self.positive]
+        return self.predictor(signature=True).features, self.classes, positive
 
-    def target(self, prevalence: float | None = None) -> Target:
-        return Target(self.classes, self.positive, self.specificity, prevalence)
+    def target(self, prevalence: float | None = None, times: Sequence[float] = ()) -> AnyTarget:
+        if len(times) and not isinstance(self.numeric, SurvivalTarget):
+            raise InputError("Times are for a model of survival, and this is none.")
+        if self.numeric and prevalence is not None:
+            raise InputError(f"A prevalence is for classes, not for a {self.numeric.kind} outcome.")
+        if len(times) and isinstance(self.numeric, SurvivalTarget):
+            return self.numeric.at(times)
+        return self.numeric or Target(self.classes, self.positive, self.specificity, prevalence)
 
 
 def saved_model(
     problem: Problem,
-    target: Target,
+    target: AnyTarget,
     ensemble: Fitted | None = None,
     signature: Fitted | None = None,
     warning: str = "",
 ) -> SavedModel:
     travels = problem.across_scales or bool(problem.batch_codes.any())
-    return SavedModel(
-        classes=target.classes,
-        kind=problem.kind,
-        positive=target.positive,
-        specificity=target.specificity,
+    if isinstance(target, Target):
+        model = SavedModel(target.classes, problem.kind, target.positive, target.specificity)
+    else:
+        model = SavedModel((), problem.kind, 0, numeric=target)
+    return replace(
+        model,
         ensemble=_predictor(problem, ensemble, target) if ensemble else None,
         signature=_predictor(problem, signature, target) if signature else None,
         takes_raw=travels and problem.kind is Kind.LOG and not is_raw(problem.X).any(),
@@ -114,7 +138,7 @@ def saved_model(
     )
 
 
-def _predictor(problem: Problem, fitted: Fitted, target: Target) -> Predictor:
+def _predictor(problem: Problem, fitted: Fitted, target: AnyTarget) -> Predictor:
     is_whole = np.array_equal(fitted.columns, np.arange(problem.X.shape[1]))
     measured = problem if is_whole else problem.with_features(fitted.columns)
     preprocessor = getattr(fitted.omics, "preprocessor", None) or _for_checks(measured, fitted)
@@ -122,7 +146,10 @@ def _predictor(problem: Problem, fitted: Fitted, target: Target) -> Predictor:
         features=tuple(measured.features),
         omics=fitted.omics,
         reference=fit_reference(measured, preprocessor),
-        cutoff=fitted.cutoff(problem, target.positive, target.specificity),
+        cutoff=fitted.cutoff(problem, target.positive, target.specificity)
+        if isinstance(target, Target)
+        else None,
+        scale=None if isinstance(target, Target) else fitted.scale(problem, target),
         clinical=fitted.clinical,
         symbols=tuple(measured.symbols or ()),
         any_scale=measured.kind is Kind.LOG and _agree(fitted, measured.X[:20], 0.25, stretch=0.5),

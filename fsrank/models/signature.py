@@ -11,6 +11,7 @@ from fsrank.errors import InputError
 from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.splitters import inner_splitter, seed_for
 from fsrank.models.signature_classes import Calibration, ClassTask
+from fsrank.models.signature_numbers import NumericTask, Slope
 from fsrank.models.signature_paths import Form, Path, Plan, fit_fold, raw_values
 from fsrank.models.signature_score import LinearScore
 from fsrank.models.signature_terms import rounded
@@ -58,8 +59,12 @@ def _plan(problem: Problem, max_features: int | None) -> Plan:
     has_depth = problem.normalise and problem.kind is not Kind.COMPOSITIONS
     depths = log_depths(problem.X, problem.kind) if has_depth else None
     forms = _forms(problem, depths, must_travel) if most > 1 else (Form.VALUES,)
-    sizes = np.unique(np.minimum(_SIZES, min(most, max(_MOST_MARKERS, 3 * problem.n_classes))))
-    task = ClassTask(problem.y, problem.weights, problem.n_classes)
+    sizes = np.unique(np.minimum(_SIZES, min(most, max(_MOST_MARKERS, 3 * problem.n_scores))))
+    task = (
+        NumericTask(problem.numeric, problem.batch_codes)
+        if problem.numeric
+        else ClassTask(problem.y, problem.weights, problem.n_classes)
+    )
     return Plan(problem, task, forms, sizes, most, must_travel, depths, totals(problem.X))
 
 
@@ -73,7 +78,9 @@ def _forms(problem: Problem, depths: Floats | None, must_travel: bool) -> tuple[
     needs_ratios = has_depth or problem.across_scales
     may_travel = must_travel and problem.normalise
     has_shares = problem.kind is Kind.COMPOSITIONS
+    # Only a call between classes can outlast a stretch of the scale.
     is_profile = problem.kind is Kind.LOG and problem.X.shape[1] >= MANY_FEATURES
+    is_profile &= problem.numeric is None
     if is_profile and problem.across_scales and problem.cohorts is None:
         return (Form.SCALE_FREE,)  # no fold of one cohort would show the need for it
     allowed = {
@@ -84,7 +91,7 @@ def _forms(problem: Problem, depths: Floats | None, must_travel: bool) -> tuple[
     return tuple(form for form in Form if allowed[form])
 
 
-def _best(plan: Plan, scores: Floats) -> tuple[int, int, Calibration]:
+def _best(plan: Plan, scores: Floats) -> tuple[int, int, Calibration | Slope]:
     """The places of the form and the size, from repeats by samples by forms by sizes by classes."""
     task, sizes = plan.task, plan.sizes
     if not len(scores):
@@ -115,7 +122,7 @@ def _size_costs(plan: Plan, least_loss: float) -> Floats:
 
 
 def _finished(
-    problem: Problem, path: Path, size: int, calibration: Calibration
+    problem: Problem, path: Path, size: int, calibration: Calibration | Slope
 ) -> tuple[LinearScore, Integers]:
     """Calibrated, and rounded so that the printed formula is the model itself."""
     weights, intercepts = calibration.coefficients(*path.fits[size])
@@ -125,5 +132,5 @@ def _finished(
     if intercepts.any():
         centre = terms(raw_values(problem, np.arange(len(problem.X)), columns)).mean(axis=0)
         intercepts = intercepts + centre @ (weights - short)
-    intercepts = rounded(intercepts, np.array(min(calibration.sharpness, 0.1)))
+    intercepts = rounded(intercepts, np.array(calibration.resolution))
     return LinearScore(terms, short, intercepts), columns

@@ -23,6 +23,11 @@ class Calibration(NamedTuple):
     loss: float = np.nan
     """The held-out log loss, with each class counting equally."""
 
+    @property
+    def resolution(self) -> float:
+        """A size beside which an intercept may be rounded."""
+        return min(self.sharpness, 0.1)
+
     def probabilities(self, scores: Floats) -> Floats:
         return np.exp(log_probabilities((scores - self.offsets) * self.sharpness))
 

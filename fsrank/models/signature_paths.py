@@ -12,6 +12,7 @@ from fsrank.data.problem import Problem
 from fsrank.model_selection.folds import Fold, prepare_fold
 from fsrank.model_selection.splitters import Split
 from fsrank.models.signature_classes import ClassTask
+from fsrank.models.signature_numbers import NumericTask
 from fsrank.models.signature_selection import (
     Targets,
     common,
@@ -42,7 +43,7 @@ class Plan:
     """What all folds share."""
 
     problem: Problem
-    task: ClassTask
+    task: ClassTask | NumericTask
     forms: tuple[Form, ...]
     sizes: Integers
     """The numbers of markers to try."""
@@ -93,7 +94,7 @@ class _Fitter:
     plan: Plan
     rows: Integers
     fold: Fold
-    task: ClassTask
+    task: ClassTask | NumericTask
 
     @property
     def targets(self) -> Targets:

@@ -28,7 +28,8 @@ class LinearScore:
 
     def probabilities(self, X: Floats) -> Floats:
         """For a population in which all classes are equally common."""
-        return np.exp(log_probabilities(self.scores(X)))
+        scores = self.scores(X)
+        return scores if len(self.intercepts) == 1 else np.exp(log_probabilities(scores))
 
     def formula(
         self, features: Sequence[str], classes: Sequence[str], positive: str | None = None
@@ -36,8 +37,10 @@ class LinearScore:
         """The log-odds of `positive` or, with more than two classes, a score for each class.
 
         `features` names the signature's own columns. The softmax of the scores gives the
-        probabilities.
+        probabilities. Without classes, it is the number or the log hazard ratio.
         """
+        if not classes:
+            return expression(self.terms, features, self.weights[:, 0], self.intercepts[0])
         if len(classes) == 2:
             sign = _sign(classes, positive)
             weights, intercept = sign * self.weights[:, 1], sign * self.intercepts[1]
@@ -70,7 +73,7 @@ class LinearScore:
                 "fill": self.terms.fills,
             }
         )
-        if len(classes) == 2:
+        if len(classes) <= 2:
             return table
         return table.with_columns(pl.Series("class", [classes[code] for code in shown]))
 

@@ -52,7 +52,9 @@ def confounders_of(
     depths = lasting_depths(X, problem.kind) if problem.normalise else None
     if depths is not None and follows_strata(within_batches(depths, batches), y):
         terms.append(depths[:, None])
-    dealt = _dealt(y, batches, np.random.default_rng((*seed, 1))) if batches.any() else batches
+    # The loss of a number or of survival gives each batch its own baseline, so no sample moves.
+    must_move = batches.any() and problem.numeric is None
+    dealt = _dealt(y, batches, np.random.default_rng((*seed, 1))) if must_move else batches
     return Confounders(y, batches, dealt, np.hstack(terms))
 
 

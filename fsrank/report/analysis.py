@@ -6,10 +6,11 @@ from fsrank.analysis.study import SIGNATURE, Analysis
 from fsrank.model_selection.assessment import NEW_SUBJECTS
 from fsrank.models.model_file import model_bytes
 from fsrank.preprocessing.pipeline import describe
-from fsrank.report import class_wording, figures, files, methods, tables, validation, wording
+from fsrank.report import figures, files, methods, tables, validation, wording
 from fsrank.report.feature_table import feature_section
 from fsrank.report.formula import formula_section
-from fsrank.report.page import render
+from fsrank.report.outcomes import words_for
+from fsrank.report.page import digits_for, render
 from fsrank.report.style import styled
 from fsrank.report.values import Values
 
@@ -54,10 +55,12 @@ def _page(analysis: Analysis, values: Values, contents: dict[str, bytes]) -> str
         outliers=[problem.samples[row] for row in values.outliers],
         scale=values.scale,
         main=main,
+        family="numeric" if problem.numeric else "classes",
+        digits=digits_for(main),
         saved=saved,
         has_inner_folds=methods.has_inner_folds(analysis),
-        population=class_wording.population(analysis.target),
-        contrast=class_wording.contrast(analysis.target),
+        population=words_for(analysis.target).population(analysis.target),
+        contrast=words_for(analysis.target).contrast(analysis.target),
         formula=analysis.signal and formula_section(analysis),
         features=analysis.signal and feature_section(analysis, values),
         validation=analysis.validations

@@ -59,7 +59,7 @@ def roc_by_class(assessment: Assessment) -> Figure:
 
 
 def _roc(curves: list[tuple[str, Assessment, int]]) -> tuple[Figure, Axes]:
-    figure, axes = _unit_square("1 \N{MINUS SIGN} specificity", "Sensitivity")
+    figure, axes = unit_square("1 \N{MINUS SIGN} specificity", "Sensitivity")
     lines, labels = [], []
     for (name, assessment, label), colour, dashes in zip(curves, style.PALETTE, cycle(_DASHES)):
         sensitivities, area = roc_curve(assessment, label)
@@ -71,7 +71,7 @@ def _roc(curves: list[tuple[str, Assessment, int]]) -> tuple[Figure, Axes]:
 
 def calibration(assessments: Sequence[Assessment]) -> Figure:
     name = short(assessments[0].target.name, 20)
-    figure, axes = _unit_square(f"Predicted probability of {name}", f"Share that were {name}")
+    figure, axes = unit_square(f"Predicted probability of {name}", f"Share that were {name}")
     lines, labels = [], []
     for each, colour, marker in zip(assessments, style.PALETTE, style.MARKERS, strict=False):
         said, happened, low, high = calibration_points(each).T
@@ -82,7 +82,7 @@ def calibration(assessments: Sequence[Assessment]) -> Figure:
     return figure
 
 
-def _unit_square(xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
+def unit_square(xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
     figure, axes = style.new_figure()
     axes.plot([0, 1], [0, 1], color=style.GREY, linestyle=":", linewidth=1)
     axes.set(xlabel=xlabel, ylabel=ylabel, xticks=_SHARES, yticks=_SHARES)
@@ -109,7 +109,7 @@ def decision_curve(assessments: Sequence[Assessment]) -> Figure:
 
 def box_plots(problem: Problem, features: list[str], values: Floats, symbols: Symbols) -> Figure:
     """A panel a feature. All are drawn on one canvas, as a grid of axes would take seconds."""
-    n_classes, names = problem.n_classes, shorts(problem.classes)
+    n_classes, names = len(problem.outcome.names), shorts(problem.outcome.names)
     n_columns = min(len(features), 3 if n_classes <= 4 else 2 if n_classes <= 8 else 1)
     n_rows, width = math.ceil(len(features) / n_columns), style.WIDTH / n_columns
     legend_columns = max(1, min(n_classes, 64 // (max(map(len, names)) + 7)))

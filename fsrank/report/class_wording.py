@@ -9,10 +9,7 @@ from fsrank.errors import listing
 from fsrank.model_selection.assessment import NEW_SUBJECTS, Target
 from fsrank.model_selection.intervals import Interval
 from fsrank.report import class_tables
-from fsrank.report.labels import counted, short
-
-METRIC, GUESSING = "auc", 0.5
-"""The figure by which models are compared, and what guessing gives."""
+from fsrank.report.labels import CHANCES, counted, figure_text, short
 
 
 def outcome(analysis: Analysis) -> str:
@@ -30,28 +27,21 @@ def class_sizes(problem: Problem) -> list[str]:
 
 
 def chances(analysis: Analysis) -> dict[str, float]:
-    return {METRIC: GUESSING, "balanced_accuracy": 1 / analysis.problem.n_classes}
+    return {"auc": CHANCES["auc"], "balanced_accuracy": 1 / analysis.problem.n_classes}
 
 
 def figures(by_metric: Mapping[str, Interval], interval: str = "interval") -> str:
     """`interval` names the kind, and is empty for none."""
     if "recall" in by_metric:
-        return f"recall {_figure(by_metric['recall'], '.0%', interval)} of the only class"
-    area = _figure(by_metric["auc"], ".2f", interval)
-    share = _figure(by_metric["balanced_accuracy"], ".0%", interval and " ")
+        return f"recall {figure_text(by_metric['recall'], '.0%', interval)} of the only class"
+    area = figure_text(by_metric["auc"], ".2f", interval)
+    share = figure_text(by_metric["balanced_accuracy"], ".0%", interval and " ")
     return f"AUC {area} and balanced accuracy {share}"
-
-
-def _figure(figure: Interval, spec: str, interval: str) -> str:
-    if not interval or figure.low is None or figure.high is None:
-        return format(figure.estimate, spec)
-    title = f"95% {interval} " if interval.strip() else ""
-    return f"{figure.estimate:{spec}} ({title}{figure.low:{spec}} to {figure.high:{spec}})"
 
 
 def guessing(analysis: Analysis) -> str:
     chance = analysis.assessments[analysis.main_model, NEW_SUBJECTS].estimate.chance
-    return f"Guessing gives {GUESSING:.2f} and {chance:.0%}."
+    return f"Guessing gives {CHANCES['auc']:.2f} and {chance:.0%}."
 
 
 def shifted_threshold(within: Mapping[str, Interval], across: Mapping[str, Interval]) -> str:
@@ -85,3 +75,26 @@ def population(target: Target) -> str:
         f"Probabilities are for a population in which {100 * target.prevalence:g}% are "
         f"{target.name}{rest}."
     )
+
+
+def methods(analysis: Analysis) -> dict[str, str]:
+    """The parts of the methods paragraph that depend on the outcome."""
+    n_classes = analysis.problem.n_classes
+    return {
+        "null": "permutations of the outcome that respected subjects",
+        "fitted": ", with every class weighted equally",
+        "signature": "shrunken linear discriminant analysis",
+        "cutoffs": f"the cutoffs (for {analysis.target.specificity:.0%} specificity)",
+        "no_cutoffs": f", and the cutoff was a probability of {1 / n_classes:.2g}",
+        "batches": "Training samples were adjusted for batch within each fold, and classes were "
+        "compared within batches.",
+        "clinical": "ridge logistic regression",
+        "gain": "The gain in AUC has DeLong's paired interval, by subject.",
+        "metric": "With more than two classes, the AUC is the mean over each class against the "
+        "rest." * (n_classes > 2),
+        "intervals": "are score intervals (Newcombe's for the AUC, and Wilson's for shares) on the "
+        "effective number of subjects",
+        "scale": "the arcsine scale",
+        "effects": "a linear model with variances moderated as in limma",
+        "pairs": "classifier were ranked by the geometric mean of the class recalls",
+    }

@@ -39,7 +39,11 @@ def feature_section(analysis: Analysis, values: Values) -> dict[str, Any]:
         least=_rounded(least, greatest - least),
         greatest=_rounded(greatest, greatest - least),
     )
-    about = {"samples": problem.samples, "groups": problem.y.tolist(), "names": problem.classes}
+    about = {
+        "samples": problem.samples,
+        "groups": problem.y.tolist(),
+        "names": problem.outcome.names,
+    }
     about |= {"colours": PALETTE, "scale": values.scale}
     text = f"[{json.dumps(about)},{columns.select(pl.all().implode()).write_json()}]"
     packed = gzip.compress(text.encode(), compresslevel=2, mtime=0)

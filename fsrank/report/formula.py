@@ -5,7 +5,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from fsrank.analysis.study import Analysis
+from fsrank.model_selection.numeric_assessment import RiskScale
 from fsrank.models.signature_formula import reference
 from fsrank.report.labels import full_name, symbols_of
 from fsrank.report.page import Table
@@ -14,19 +17,25 @@ from fsrank.report.page import Table
 def formula_section(analysis: Analysis) -> dict[str, Any]:
     signature, formula = analysis.model.predictor(signature=True), analysis.formula
     assert formula is not None
-    scores = formula if isinstance(formula, dict) else {analysis.positive: formula}
+    scores = formula if isinstance(formula, dict) else {str(analysis.positive): formula}
     divisor, features = reference(signature.omics.terms, signature.features), signature.features
     symbols, fills = symbols_of(analysis.problem), signature.omics.terms.fills
     inputs = [
         (full_name(name, symbols), _cell(number), repr(float(fill)))
         for number, (name, fill) in enumerate(zip(features, fills, strict=True))
     ]
-    cutoff = signature.cutoff or 1 / len(analysis.model.classes)
-    share = analysis.target.prevalence
-    return {
+    found: dict[str, Any] = {
         "readable": readable(scores, divisor),
         "spreadsheet": {name: for_spreadsheet(text, features) for name, text in scores.items()},
         "inputs": Table(("Feature", "Spreadsheet cell", "Value that fills a gap"), inputs),
+    }
+    if isinstance(scale := signature.scale, RiskScale):
+        found["baseline"] = scale.baseline.survival(np.zeros(1), analysis.target.times)[0, -1]
+    if scale is not None:
+        return found | {"scale": scale}
+    cutoff = signature.cutoff or 1 / len(analysis.model.classes)
+    share = analysis.target.prevalence
+    return found | {
         "cutoff": cutoff,
         "score_cutoff": _log_odds(cutoff),
         "prevalence_shift": share and _log_odds(share),

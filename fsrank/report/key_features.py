@@ -9,6 +9,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from fsrank.analysis.key_feature_result import KeyFeatures
+from fsrank.model_selection.protocols import METRIC_WORDS
 from fsrank.report.labels import Symbols, feature_labels, shorts
 from fsrank.report.style import (
     BLUE,
@@ -77,11 +78,13 @@ def _importance(result: KeyFeatures, symbols: Symbols) -> Figure:
 def _accuracy_by_size(result: KeyFeatures, _symbols: Symbols) -> Figure:
     figure, axes = new_figure()
     by_classifier = result.curves.partition_by("classifier")
-    for curve, marker in zip(by_classifier, "os^", strict=True):
+    for curve, marker in zip(by_classifier, "os^", strict=False):
         label = curve["classifier"][0]
         axes.plot(curve["n_features"], curve["apparent"], marker=marker, markersize=3, label=label)
     axes.axhline(result.settings.threshold, color=VERMILION, linestyle="--", label="threshold")
-    axes.set(xlabel="Candidates used", ylabel="Apparent balanced accuracy (optimistic)")
+    axes.set(
+        xlabel="Candidates used", ylabel=f"Apparent {METRIC_WORDS[result.metric]} (optimistic)"
+    )
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(axis="y")
     add_legend(figure, *axes.get_legend_handles_labels())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from fsrank.analysis.study import COMBINED, COVARIATES, ENSEMBLE, SIGNATURE
 from fsrank.data.problem import Problem
+from fsrank.model_selection.intervals import Interval
 
 Symbols = Mapping[str, str]
 """By feature, for those that have one."""
@@ -18,6 +19,11 @@ MODELS = {
 METRICS = {
     "auc": "AUC",
     "balanced_accuracy": "Balanced accuracy",
+    "concordance": "Concordance",
+    "uno_concordance": "Uno's concordance",
+    "auc_at_time": "AUC at that time",
+    "r2": "R²",
+    "mae": "Mean absolute error",
     "brier": "Brier score",
     "recall": "Recall",
     "sensitivity": "Sensitivity",
@@ -25,6 +31,8 @@ METRICS = {
     "ppv": "PPV",
     "npv": "NPV",
 }
+CHANCES = {"auc": 0.5, "concordance": 0.5, "r2": 0.0}
+"""What guessing gives, in each figure by which models are compared."""
 
 _LONGEST = 26
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -49,6 +57,13 @@ def spaced(name: str) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def figure_text(figure: Interval, spec: str, interval: str) -> str:
+    if not interval or figure.low is None or figure.high is None:
+        return format(figure.estimate, spec)
+    title = f"95% {interval} " if interval.strip() else ""
+    return f"{figure.estimate:{spec}} ({title}{figure.low:{spec}} to {figure.high:{spec}})"
 
 
 def symbols_of(problem: Problem) -> Symbols:

@@ -12,8 +12,9 @@ from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATIO
 from fsrank.model_selection.splitters import Split
 from fsrank.models.ensemble import FEWEST_SUBJECTS
 from fsrank.models.representation import RANKS, RATIOS
-from fsrank.report import class_wording, wording
+from fsrank.report import wording
 from fsrank.report.labels import counted
+from fsrank.report.outcomes import words_for
 
 _LIBRARIES = ("numpy", "scipy", "numba", "polars")
 _REPRESENTATIONS = {
@@ -42,7 +43,7 @@ def command(analysis: Analysis) -> str:
     given = {
         "covariates": list(analysis.problem.roles.covariates) or None,
         "positive": analysis.positive,
-        "specificity": settings.specificity,
+        "specificity": None if analysis.problem.numeric else settings.specificity,
         "prevalence": settings.prevalence,
         "max_features": settings.ensemble.max_features,
         "seed": settings.ensemble.seed,
@@ -54,6 +55,10 @@ def command(analysis: Analysis) -> str:
 
 def has_inner_folds(analysis: Analysis) -> bool:
     return analysis.problem.n_subjects >= FEWEST_SUBJECTS
+
+
+def _parts(analysis: Analysis) -> dict[str, str]:
+    return words_for(analysis.target).methods(analysis)
 
 
 def _data(analysis: Analysis) -> str:
@@ -74,8 +79,8 @@ def _test(analysis: Analysis) -> str:
         return f"Signal was not tested, because {test.reason}."
     given = f", allowing for {' and '.join(test.given)}" if test.given else ""
     return (
-        f"Signal was tested with {test.permutations} permutations of the outcome that respected "
-        f"subjects{given}. The statistic combined the largest rank correlation between a feature "
+        f"Signal was tested with {test.permutations} {_parts(analysis)['null']}{given}. "
+        "The statistic combined the largest rank correlation between a feature "
         "and the outcome with sums of powers of all these correlations."
     )
 
@@ -83,34 +88,33 @@ def _test(analysis: Analysis) -> str:
 def _models(analysis: Analysis) -> list[str]:
     problem, ensemble = analysis.problem, analysis.model.predictor().omics
     limit, target = analysis.settings.ensemble.max_features, analysis.target
+    parts = _parts(analysis)
     chosen = (
-        "The ensemble's weights, the signature's size, both calibrations and the cutoffs (for "
-        f"{target.specificity:.0%} specificity) were chosen by inner cross-validation."
+        "The ensemble's weights, the signature's size, both calibrations and "
+        f"{parts['cutoffs']} were chosen by inner cross-validation."
         if has_inner_folds(analysis)
         else f"With fewer than {FEWEST_SUBJECTS} subjects there was no inner cross-validation, so "
         "the ensemble's members had equal weights, the signature had a fixed size, neither was "
-        f"calibrated, and the cutoff was a probability of {1 / problem.n_classes:.2g}."
+        f"calibrated{parts['no_cutoffs']}."
     )
     return [
-        "Two models were fitted, with every class weighted equally. The ensemble averaged "
+        f"Two models were fitted{parts['fitted']}. The ensemble averaged "
         f"{counted(len(ensemble.members), 'member')}, from a set of linear models and random "
         f"forests.{_REPRESENTATIONS.get(ensemble.representation, '')}",
         "The signature was a linear score of markers chosen by forward selection, with "
-        "coefficients from shrunken linear discriminant analysis.",
+        f"coefficients from {parts['signature']}.",
         f"Neither could use more than {counted(limit, 'feature')}." if limit else "",
         chosen,
-        class_wording.population(target),
-        "Training samples were adjusted for batch within each fold, and classes were compared "
-        "within batches." * bool(problem.batch_codes.any()),
-        f"The covariates ({listing(problem.roles.covariates, 30)}) entered a ridge logistic "
-        "regression, alone and together with an ensemble whose features were selected given the "
-        "covariates. The gain in AUC has DeLong's paired interval, by subject."
-        * (problem.covariates is not None),
+        words_for(target).population(target),
+        parts["batches"] * bool(problem.batch_codes.any()),
+        f"The covariates ({listing(problem.roles.covariates, 30)}) entered a "
+        f"{parts['clinical']}, alone and together with an ensemble whose features were selected "
+        f"given the covariates. {parts['gain']}" * (problem.covariates is not None),
     ]
 
 
 def _testing(analysis: Analysis) -> list[str]:
-    problem = analysis.problem
+    problem, parts = analysis.problem, _parts(analysis)
     splitters = outer_splitters(problem, analysis.settings.ensemble.seed)
     rounds = {name: splitter.split(problem) for name, splitter in splitters.items()}
     folds: list[Split] = [split for each in rounds.values() for one in each for split in one]
@@ -122,10 +126,8 @@ def _testing(analysis: Analysis) -> list[str]:
         f"In {n_small} of {len(folds)} training folds there were fewer than {FEWEST_SUBJECTS} "
         "subjects, so their models had no inner cross-validation."
         * bool(n_small and has_inner_folds(analysis)),
-        "With more than two classes, the AUC is the mean over each class against the rest."
-        * (problem.n_classes > 2),
-        "The 95% intervals are score intervals (Newcombe's for the AUC, and Wilson's for shares) "
-        "on the effective number of subjects, widened for the variability of training.",
+        parts["metric"],
+        f"The 95% intervals {parts['intervals']}, widened for the variability of training.",
     ]
     if NEW_BATCH in rounds:
         figures = analysis.figures(SIGNATURE, NEW_BATCH).values()
@@ -137,26 +139,31 @@ def _testing(analysis: Analysis) -> list[str]:
             f"The {n_batches} batches were also left out in turn"
             + f", in {n_folds} groups" * (n_folds < n_batches)
             + ", and their spread gave a 95% prediction interval for one new batch (Student's t, "
-            "on the arcsine scale)" * any(figure.low is not None for figure in figures) + "."
+            f"on {parts['scale']})" * any(figure.low is not None for figure in figures) + "."
         )
     return sentences
 
 
 def _features(analysis: Analysis) -> list[str]:
-    problem, evaluation = analysis.problem, analysis.evaluation
+    problem, parts = analysis.problem, _parts(analysis)
     allowed_for = {
         "subjects": problem.n_subjects < len(problem.samples),
         "batches": problem.batch_codes.any(),
         "the covariates": problem.covariates is not None,
     }
     given = " and ".join(name for name, is_allowed in allowed_for.items() if is_allowed)
-    return [
-        "Each feature's effect came from a linear model with variances moderated as in limma"
+    effects = (
+        f"Each feature's effect came from {parts['effects']}"
         + f", allowing for {given}" * bool(given)
-        + ", and p-values were adjusted by Benjamini and Hochberg's method.",
-        f"In addition, {len(evaluation.pairs)} pairs of feature selector and classifier were "
-        f"ranked by the geometric mean of the class recalls over {evaluation.repeats} rounds of "
-        "cross-validation.",
+        + ", and p-values were adjusted by Benjamini and Hochberg's method."
+    )
+    if not analysis.has_searches:
+        return [effects]
+    evaluation = analysis.evaluation
+    return [
+        effects,
+        f"In addition, {len(evaluation.pairs)} pairs of feature selector and {parts['pairs']} over "
+        f"{evaluation.repeats} rounds of cross-validation.",
         "Key features were proposed by Boruta (Kursa and Rudnicki, 2010) and reduced by a wrapper "
         "after Jung and Park; their stability is the index of Nogueira and others (2018).",
     ]

@@ -12,6 +12,7 @@ import jinja2
 
 import fsrank
 from fsrank.model_selection.intervals import Interval
+from fsrank.model_selection.protocols import METRIC_WORDS
 from fsrank.report.labels import METRICS, MODELS, counted
 
 DASH = "\N{EN DASH}"
@@ -43,6 +44,12 @@ def figure_table(title: str, rows: Iterable[tuple[str, Mapping[str, Interval]]])
     return Table((title, *(METRICS[name] for name in metrics)), cells)
 
 
+def digits_for(assessment: Any) -> int:
+    """Decimals that show an error in the outcome's own units, however small those are."""
+    error = getattr(assessment, "other_figures", {}).get("mae")
+    return max(2 - math.floor(math.log10(error.estimate or 1)), 0) if error else 2
+
+
 def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
@@ -72,6 +79,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "version": fsrank.__version__,
         "models": MODELS,
+        "metrics": METRIC_WORDS,
         "unbroken": UNBROKEN,
         "script": script,
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

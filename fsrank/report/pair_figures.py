@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from fsrank.model_selection.protocols import METRIC_WORDS
 from fsrank.model_selection.result import Evaluation
 from fsrank.report.labels import spaced
 from fsrank.report.style import INK, MARKERS, add_legend, new_figure
@@ -39,7 +40,8 @@ def score_by_size(evaluation: Evaluation) -> Figure:
             marker=marker,
             label=" + ".join(map(spaced, pair)),
         )
-    axes.set(xscale="log", xlabel="Features kept", ylabel="Gmean")
+    metric = METRIC_WORDS[evaluation.protocol.metric]
+    axes.set(xscale="log", xlabel="Features kept", ylabel=metric[0].upper() + metric[1:])
     axes.set_xticks(evaluation.sizes[row], map(str, evaluation.sizes[row]))
     axes.minorticks_off()
     axes.grid(axis="y")

@@ -9,14 +9,17 @@ from fsrank.analysis.study import Analysis
 from fsrank.data.problem import Problem
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS
 from fsrank.model_selection.intervals import Interval
-from fsrank.report import class_tables, key_features
+from fsrank.model_selection.protocols import protocol_for
+from fsrank.report import class_tables, key_features, numeric_tables
 from fsrank.report.labels import MODELS, Symbols, full_name, spaced, symbols_of
+from fsrank.report.outcomes import tables_for
 from fsrank.report.page import Table, figure_table
 
 NAMES = (
     *("performance", "by_batch", "added_value", "telling_columns", "signature", "features"),
     *("samples", "pair_scores", "model_members", "validation_predictions", "validation_markers"),
     *class_tables.NAMES,
+    *numeric_tables.NAMES,
     *key_features.TABLES,
 )
 
@@ -24,12 +27,13 @@ NAMES = (
 def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
     """Without signal, the tables of features and of pairs have a header and no rows."""
     has_signal, gain = analysis.signal, analysis.added_value
+    metric = protocol_for(analysis.problem.outcome.kind).metric
     found = {
         "performance": analysis.performance,
         "signature": analysis.signature,
         "features": analysis.features if has_signal else analysis.features.clear(),
         "samples": _samples(analysis.problem),
-        "pair_scores": pl.DataFrame(schema=["selector", "classifier", "gmean", "n_features"]),
+        "pair_scores": pl.DataFrame(schema=["selector", "classifier", metric, "n_features"]),
         "model_members": analysis.model.predictor().omics.description(),
     }
     optional = {
@@ -41,11 +45,11 @@ def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
         optional["validation_predictions"] = prediction.predictions
         if prediction.validation:
             optional["validation_markers"] = prediction.validation.markers
-    if has_signal:
+    if analysis.has_searches:
         found["pair_scores"] = analysis.evaluation.scores
         found |= key_features.tables(analysis.key_features)
     found |= {name: table for name, table in optional.items() if table.height}
-    return found | class_tables.frames(analysis)
+    return found | tables_for(analysis.target).frames(analysis)
 
 
 def _samples(problem: Problem) -> pl.DataFrame:
@@ -57,7 +61,7 @@ def _samples(problem: Problem) -> pl.DataFrame:
 
 
 def page_tables(analysis: Analysis) -> dict[str, Table]:
-    found = class_tables.page_tables(analysis)
+    found = tables_for(analysis.target).page_tables(analysis)
     for tested_on in (NEW_SUBJECTS, NEW_BATCH):
         models = [model for model in MODELS if (model, tested_on) in analysis.assessments]
         if models:
@@ -68,8 +72,8 @@ def page_tables(analysis: Analysis) -> dict[str, Table]:
     if analysis.signal:
         members = analysis.model.predictor().omics.description().rows()
         found["members"] = Table(("Member", "Weight"), [(spaced(m), w) for m, w in members])
-        found |= {"signature": _signature(analysis)} | _key_features(analysis)
-    return found
+        found["signature"] = _signature(analysis)
+    return found | (_key_features(analysis) if analysis.has_searches else {})
 
 
 def batch_figures(analysis: Analysis, tested_on: str) -> dict[str, dict[str, Interval]]:
@@ -141,7 +145,8 @@ def _key_features(analysis: Analysis) -> dict[str, Table]:
     ]
     scores = ("On new subjects", "Apparent (optimistic)", "With all features", "Stability")
     facts = ("Chosen in folds", "Confirmed by Boruta", "Direction", "Detected in")
+    learner = "Regressor" if analysis.problem.numeric else "Classifier"
     return {
-        "key_accuracy": Table(("Classifier", "Key features", *scores), accuracy),
-        "key_features": Table(("Feature", "Classifier", *facts), features),
+        "key_accuracy": Table((learner, "Key features", *scores), accuracy),
+        "key_features": Table(("Feature", learner, *facts), features),
     }

@@ -4,17 +4,20 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+import polars as pl
 from matplotlib.figure import Figure
 
 from fsrank.model_selection.assessment import Assessment
 from fsrank.models.prediction import Prediction
 from fsrank.models.saved import SavedModel
-from fsrank.report import class_figures, class_wording, style, transfer_figures
+from fsrank.report import class_figures, numeric_figures, style, transfer_figures
 from fsrank.report.labels import MODELS, Symbols, full_name, symbols_by_feature
-from fsrank.report.page import Table, figure_table, render
+from fsrank.report.outcomes import words_for
+from fsrank.report.page import Table, digits_for, figure_table, render
 from fsrank.report.wording import validated
 
-FIGURES = ("validation_roc", "validation_calibration", "validation_markers")
+FIGURES: tuple[str, ...] = ("validation_roc", "validation_calibration", "validation_markers")
+FIGURES += tuple(f"validation_{name}" for name in numeric_figures.NAMES)
 _MOST_DRIFTED = 20
 
 
@@ -29,7 +32,8 @@ def validation_page(model: SavedModel, prediction: Prediction) -> str:
 def section(model: SavedModel, predictions: Mapping[str, Prediction]) -> dict[str, Any]:
     """The first of the predictions is the main model's. Without signal no feature is named."""
     main, tested, symbols = next(iter(predictions.values())), _tested(predictions), _symbols(model)
-    calls = main.predictions["predicted"].value_counts(sort=True).rows()
+    column = main.predictions.select(pl.col("^(predicted|risk_group)$")).to_series()
+    calls = column.value_counts(sort=True).rows() if column.dtype == pl.String else []
     found: dict[str, Any] = {
         "name": main.name,
         "positive": main.positive,
@@ -46,12 +50,19 @@ def section(model: SavedModel, predictions: Mapping[str, Prediction]) -> dict[st
     if not main.validation:
         return found
     found |= {
-        "population": class_wording.population(tested[0].target),
-        "contrast": class_wording.contrast(tested[0].target),
+        "population": words_for(tested[0].target).population(tested[0].target),
+        "contrast": words_for(tested[0].target).contrast(tested[0].target),
+        "horizon": getattr(tested[0].target, "horizon", None),
+        "digits": digits_for(tested[0]),
         "figures": figure_table("Model", ((MODELS[each.model], each.figures) for each in tested)),
-        "at_cutoff": figure_table("Model", ((MODELS[e.model], e.at_cutoff) for e in tested)),
+        "at_cutoff": figure_table(
+            "Model",
+            ((MODELS[e.model], e.other_figures if model.numeric else e.at_cutoff) for e in tested),
+        ),
         "slopes": {
-            MODELS[each.model]: each.calibration_slope for each in tested if _has_both(each)
+            MODELS[each.model]: each.calibration_slope
+            for each in tested
+            if model.numeric or _has_both(each)
         },
     }
     if (markers := main.validation.markers).height:
@@ -67,21 +78,26 @@ def drawings(
     model: SavedModel, predictions: Mapping[str, Prediction]
 ) -> dict[str, Callable[[], Figure]]:
     found: dict[str, Callable[[], Figure]] = {}
-    if tested := [each for each in _tested(predictions) if _has_both(each)]:
-        found["validation_roc"] = partial(class_figures.roc, tested)
-        found["validation_calibration"] = partial(class_figures.calibration, tested)
+    if tested := [each for each in _tested(predictions) if model.numeric or _has_both(each)]:
+        if model.numeric:
+            found |= numeric_figures.drawings(tested, "validation_")
+        else:
+            found["validation_roc"] = partial(class_figures.roc, tested)
+            found["validation_calibration"] = partial(class_figures.calibration, tested)
         validation = next(iter(predictions.values())).validation
         if validation and validation.markers.height:
             found["validation_markers"] = partial(
                 transfer_figures.marker_directions,
                 validation.markers,
                 _symbols(model),
-                "Difference, in standard deviations",
+                "Correlation with the outcome"
+                if model.numeric
+                else "Difference, in standard deviations",
             )
     return found
 
 
-def _tested(predictions: Mapping[str, Prediction]) -> list[Assessment]:
+def _tested(predictions: Mapping[str, Prediction]) -> list[Any]:
     return [each.validation.assessment for each in predictions.values() if each.validation]
 
 

@@ -7,18 +7,22 @@ import polars as pl
 from fsrank.analysis.signal import CANNOT_TELL
 from fsrank.analysis.study import COMBINED, COVARIATES, ENSEMBLE, SIGNATURE, Analysis
 from fsrank.errors import listing
-from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION, Assessment
+from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION, AnyAssessment
 from fsrank.model_selection.intervals import Interval
+from fsrank.model_selection.protocols import METRIC_WORDS
 from fsrank.model_selection.result import Evaluation
-from fsrank.report import class_wording
-from fsrank.report.class_wording import GUESSING, METRIC, figures
-from fsrank.report.labels import METRICS, MODELS, counted, full_name, short, spaced, symbols_of
+from fsrank.report.labels import CHANCES, MODELS, counted, full_name, short, spaced, symbols_of
+from fsrank.report.outcomes import words_for
 from fsrank.report.tables import batch_figures
 
-_USEFUL = 0.7
-"""The least AUC at which a model is said to travel."""
+_USEFUL = {"auc": 0.7, "concordance": 0.58, "r2": 0.1}
+"""The least score at which a model is said to travel."""
 _LEAST_GAP = 0.01
 """Pairs whose scores are closer than this tie, however steady the scores are."""
+_NOT_SEARCHED = (
+    "With so many samples, ranking the pairs and searching for key features take minutes, so they "
+    "were not run. `fsrank evaluate` and `fsrank keygenes` run them."
+)
 _WHERE = {
     VALIDATION: "In the validation cohort",
     NEW_BATCH: "In a batch left out, on average,",
@@ -27,17 +31,18 @@ _WHERE = {
 
 
 def summary(analysis: Analysis) -> str:
+    words = words_for(analysis.target)
     problem = analysis.problem
     batches = "" if problem.cohorts is None else f" in {len(set(problem.cohorts))} batches"
     return (
         f"{len(problem.samples):,} samples from {problem.n_subjects:,} subjects{batches}, with "
-        f"{counted(len(problem.features), 'feature')}. {class_wording.outcome(analysis)}"
+        f"{counted(len(problem.features), 'feature')}. {words.outcome(analysis)}"
     )
 
 
 def answers(analysis: Analysis) -> dict[str, str]:
-    best = {"Which pair?": pair(analysis.evaluation)} if analysis.signal else {}
-    return main_answers(analysis) | best
+    best = pair(analysis.evaluation) if analysis.has_searches else _NOT_SEARCHED
+    return main_answers(analysis) | ({"Which pair?": best} if analysis.signal else {})
 
 
 def main_answers(analysis: Analysis) -> dict[str, str]:
@@ -72,15 +77,16 @@ def _model(analysis: Analysis) -> str:
 
 
 def _new_subjects(analysis: Analysis) -> str:
+    words, metric = words_for(analysis.target), analysis.target.metric
     if (analysis.main_model, NEW_SUBJECTS) not in analysis.assessments:
         return "Unknown. No accuracy is given, since it could come from the design of the study."
     result = analysis.figures(analysis.main_model, NEW_SUBJECTS)
     source = "source" if analysis.problem.cohorts is None else "batches"
     text = (
-        f"On new subjects from the same {source}, {_model(analysis)} reached {figures(result)}. "
-        + class_wording.guessing(analysis)
+        f"On new subjects from the same {source}, {_model(analysis)} reached "
+        f"{words.figures(result)}. " + words.guessing(analysis)
     )
-    beats_guessing = (result[METRIC].low or 0) > GUESSING
+    beats_guessing = (result[metric].low or 0) > CHANCES[metric]
     if analysis.signal:
         weak = "Although there is signal, it is not shown to predict better than guessing. "
         return weak * (not beats_guessing) + text
@@ -94,6 +100,7 @@ def _new_subjects(analysis: Analysis) -> str:
 
 
 def _new_batch(analysis: Analysis) -> str:
+    words, metric = words_for(analysis.target), analysis.target.metric
     if analysis.problem.cohorts is None or analysis.test.is_confounded:
         return ""
     if (analysis.main_model, NEW_BATCH) not in analysis.assessments:
@@ -102,33 +109,34 @@ def _new_batch(analysis: Analysis) -> str:
         batch_figures(analysis, NEW_BATCH),
         analysis.figures(analysis.main_model, NEW_BATCH),
     )
-    if METRIC in mean and mean[METRIC].low is not None:
+    if metric in mean and mean[metric].low is not None:
         text = (
             f"With each of {len(by_batch)} batches left out in turn, {_model(analysis)} reached a "
-            f"mean {figures(mean, 'interval for one new batch')}."
+            f"mean {words.figures(mean, 'interval for one new batch')}."
         )
-        if apart := [name for name, own in by_batch.items() if METRIC not in own]:
+        if apart := [name for name, own in by_batch.items() if metric not in own]:
             text += f" The mean leaves out {listing(apart, 3)}, where the outcome does not vary."
     else:
         each = "; ".join(
-            f"in {name}, {figures(own, '')}" for name, own in list(by_batch.items())[:4]
+            f"in {name}, {words.figures(own, '')}" for name, own in list(by_batch.items())[:4]
         )
         others = "the other batch" if len(by_batch) == 2 else "the other batches"
         text = (
             f"Trained on {others}, {_model(analysis)} reached: {each}. An interval for a new batch "
             "takes three batches in which the outcome varies."
         )
-    if METRIC not in mean or analysis.verdict == CANNOT_TELL:
+    if metric not in mean or analysis.verdict == CANNOT_TELL:
         return text
-    if mean[METRIC].estimate < _USEFUL:
+    if mean[metric].estimate < _USEFUL[metric]:
         return f"Little or nothing travels between these batches. {text}"
-    if (low := mean[METRIC].low) is not None and low <= GUESSING:
+    if (low := mean[metric].low) is not None and low <= CHANCES[metric]:
         text += " In any one new batch it could fail."
     within = analysis.figures(analysis.main_model, NEW_SUBJECTS)
-    return f"{text} {class_wording.shifted_threshold(within, mean)}".strip()
+    return f"{text} {words.shifted_threshold(within, mean)}".strip()
 
 
 def _validation(analysis: Analysis) -> str:
+    words = words_for(analysis.target)
     if not analysis.validations:
         return ""
     assessment = analysis.assessments.get((analysis.main_model, VALIDATION))
@@ -137,31 +145,33 @@ def _validation(analysis: Analysis) -> str:
     text = validated(assessment)
     if (analysis.main_model, NEW_SUBJECTS) in analysis.assessments and analysis.signal:
         within = analysis.figures(analysis.main_model, NEW_SUBJECTS)
-        text += f" {class_wording.shifted_threshold(within, assessment.figures)}"
+        text += f" {words.shifted_threshold(within, assessment.figures)}"
     return text.strip()
 
 
-def validated(assessment: Assessment) -> str:
-    area = assessment.figures.get(METRIC)
+def validated(assessment: AnyAssessment) -> str:
+    words, metric = words_for(assessment.target), assessment.target.metric
+    area = assessment.figures.get(metric)
     text = (
         f"On {counted(len(assessment.samples), 'new sample')}, the "
-        f"{MODELS[assessment.model].lower()} reached {figures(assessment.figures)}."
+        f"{MODELS[assessment.model].lower()} reached {words.figures(assessment.figures)}."
     )
-    if area and (area.low or 0) <= GUESSING:
+    if area and (area.low or 0) <= CHANCES[metric]:
         return f"{text} That does not show it to be better than guessing there."
-    return f"{text} Little of it travels." if area and area.estimate < _USEFUL else text
+    return f"{text} Little of it travels." if area and area.estimate < _USEFUL[metric] else text
 
 
 def _added_value(analysis: Analysis) -> str:
+    metric = analysis.target.metric
     if (gain := analysis.added_value) is None:
         return ""
     alone, omics, both = (
-        analysis.figures(model, NEW_SUBJECTS)[METRIC].estimate
+        analysis.figures(model, NEW_SUBJECTS)[metric].estimate
         for model in (COVARIATES, ENSEMBLE, COMBINED)
     )
     text = (
-        f"The covariates alone reach {METRICS[METRIC]} {alone:.2f}, the omics alone {omics:.2f}, "
-        f"and both together {both:.2f}. The gain over the covariates is {gain:+z.3f}."
+        f"The covariates alone reach {METRIC_WORDS[metric]} {alone:.2f}, the omics alone "
+        f"{omics:.2f}, and both together {both:.2f}. The gain over the covariates is {gain:+z.3f}."
     )
     if analysis.verdict == CANNOT_TELL:
         return f"The data cannot tell. {text}"
@@ -174,12 +184,13 @@ def adds_value(analysis: Analysis) -> bool:
 
 
 def _telling_columns(analysis: Analysis) -> str:
+    metric = analysis.target.metric
     if not (rows := analysis.telling_columns.rows()):
         return ""
     (best, *figure), rest = rows[0], rows[1:]
     others = listing((f"{name} ({area:.2f})" for name, area, *_ in rest), 4)
     return (
-        f"Yes: {best} alone reaches {METRICS[METRIC]} {Interval(*figure)}."
+        f"Yes: {best} alone reaches {METRIC_WORDS[metric]} {Interval(*figure)}."
         + f" Others that do well: {others}." * bool(rest)
         + " If a column is known before the outcome is, test whether the omics add to it, as with "
         f"--covariates {shlex.quote(best)}."
@@ -187,6 +198,7 @@ def _telling_columns(analysis: Analysis) -> str:
 
 
 def _features(analysis: Analysis) -> str:
+    words, metric = words_for(analysis.target), analysis.target.metric
     if not analysis.signal:
         return "None is named, and no selector or classifier: on these data any list could mislead."
     symbols, names = symbols_of(analysis.problem), markers(analysis)
@@ -198,11 +210,11 @@ def _features(analysis: Analysis) -> str:
     )
     for tested_on, where in _WHERE.items():
         is_tested = (SIGNATURE, tested_on) in analysis.assessments
-        if is_tested and METRIC in (result := analysis.figures(SIGNATURE, tested_on)):
+        if is_tested and metric in (result := analysis.figures(SIGNATURE, tested_on)):
             interval = "interval for one new batch" if tested_on == NEW_BATCH else "interval"
-            text += f" {where} it reached {figures(result, interval)}."
+            text += f" {where} it reached {words.figures(result, interval)}."
             break
-    if (analysis.figures(SIGNATURE, NEW_SUBJECTS)[METRIC].low or 0) <= GUESSING:
+    if (analysis.figures(SIGNATURE, NEW_SUBJECTS)[metric].low or 0) <= CHANCES[metric]:
         text += " It is not shown to beat guessing, so do not build an assay on it."
     shares = analysis.signature.filter(role="marker")["selection_share"].to_list()
     return f"{text} {stability(shares)}"
@@ -224,13 +236,15 @@ def stability(shares: list[float]) -> str:
 
 def pair(evaluation: Evaluation) -> str:
     scores, best = evaluation.scores, evaluation.scores.row(0, named=True)
+    metric = evaluation.protocol.metric
     n_tied = scores.filter(
-        pl.col("gmean") >= best["gmean"] - max(best["gmean_sd"] or 0, _LEAST_GAP)
+        pl.col(metric) >= best[metric] - max(best[f"{metric}_sd"] or 0, _LEAST_GAP)
     ).height
     selection = f"the top {best['n_features']} features by {spaced(best['selector'])}"
     selection = "all features" if best["selector"] == "none" else selection
     name = f"{spaced(best['classifier'])} on {selection}"
+    pairs = f"pairs of selector and {'classifier' if metric == 'gmean' else 'regressor'}"
     if n_tied == 1:
-        return f"Of {scores.height} pairs of selector and classifier, {name} ranks first."
-    tie = f"{n_tied} of {scores.height} pairs of selector and classifier tie for the best score"
+        return f"Of {scores.height} {pairs}, {name} ranks first."
+    tie = f"{n_tied} of {scores.height} {pairs} tie for the best score"
     return f"It hardly matters: {tie}." if 2 * n_tied > scores.height else f"{tie}. One is {name}."

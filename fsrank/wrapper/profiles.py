@@ -7,6 +7,7 @@ from fsrank._runtime.arrays import Integers
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
 from fsrank.methods.selectors.kruskal import kruskal
+from fsrank.methods.selectors.score_test import rank_score_test
 from fsrank.model_selection.folds import Fold
 
 CLOSE_CORRELATION = 0.8
@@ -14,7 +15,10 @@ _CORRELATES_NAMED = 5
 
 
 def by_class(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
-    """`effect` is the class's mean less the mean of the class means, in standard deviations."""
+    """`effect` is the class's mean less the mean of the class means, in standard deviations.
+
+    The strata of another outcome, such as its thirds, stand for classes.
+    """
     columns = fold.preprocessor.kept[chosen]
     raw = problem.X[:, columns]
     zero_is_unseen = problem.kind is not Kind.LOG or np.nanmin(problem.X) == 0
@@ -24,7 +28,7 @@ def by_class(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "feature": [problem.features[column] for column in columns for _ in fold.classes],
-            "class": [problem.classes[label] for _ in columns for label in fold.classes],
+            "class": [problem.outcome.names[label] for _ in columns for label in fold.classes],
             "effect": effects.T.ravel(),
             "detection_rate": rates.T.ravel(),
         },
@@ -50,7 +54,8 @@ def stand_ins(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
     names = np.array(problem.features, dtype=object)[fold.preprocessor.kept]
     ranks = fold.training.average_ranks().X - np.float32(0.5)
     ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-30)
-    separation = np.sqrt(kruskal(fold.training, 0) / (len(ranks) - 1))
+    statistic = rank_score_test if problem.numeric else kruskal
+    separation = np.sqrt(statistic(fold.training, 0) / (len(ranks) - 1))
     rows = []
     for feature, correlations in zip(chosen, ranks[:, chosen].T @ ranks, strict=True):
         correlations[feature] = 0

@@ -6,18 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank.methods.classifiers.registry import CLASSIFIERS
 from fsrank.methods.forest.growing import ForestSettings
 from fsrank.methods.forest.permutation import permutation_importance
+from fsrank.methods.registry import METHODS
 from fsrank.methods.training import Training
 from fsrank.model_selection.cross_validation import cross_validate
-from fsrank.model_selection.intervals import effective_size
-from fsrank.model_selection.metrics import balanced_accuracy
 from fsrank.model_selection.splitters import (
     Split,
     Splitter,
     StratifiedFolds,
 )
+from fsrank.wrapper.judging import judge_for
 from fsrank.wrapper.settings import Settings
 
 _RANDOM_ORDERS = 10
@@ -28,7 +27,7 @@ class Wrapped:
     features: Integers
     """Best first."""
     curve: Floats
-    """The balanced accuracy of the first 1, 2, 3... candidates."""
+    """The score of the first 1, 2, 3... candidates."""
     reached_threshold: bool
 
 
@@ -36,10 +35,7 @@ def wrap(training: Training, candidates: Integers, classifier: str, settings: Se
     """Keep the leading features that suffice, rank them anew, and repeat until none is dropped."""
     repeats = min(max(round(100 / len(training.y)), 1), 3)
     folds = StratifiedFolds(range(repeats), training.seed)
-    n_subjects, rng = (
-        effective_size(1 / training.class_sizes()[training.y], training.groups),
-        training.rng("wrapper"),
-    )
+    n_subjects, rng = judge_for(training).n_subjects, training.rng("wrapper")
     order, first_curve, target = candidates, None, None
     while True:
         drawn = _RANDOM_ORDERS if settings.search == "random" and len(order) > 1 else 0
@@ -58,10 +54,10 @@ def wrap(training: Training, candidates: Integers, classifier: str, settings: Se
         order = kept[np.argsort(-_importances(training.columns(kept), rng), kind="stable")]
 
 
-def predict(training: Training, X_test: Floats, classifier: str, sizes: Integers) -> Integers:
-    """Test samples by sizes: the class that the first so many features give."""
-    model = CLASSIFIERS[classifier](training.standardised(), sizes)
-    return model.scores(training.standardiser()(X_test)).argmax(axis=-1).T
+def held_out_scores(training: Training, X_test: Floats, classifier: str, sizes: Integers) -> Floats:
+    """Test samples by sizes by scores, from the first so many features."""
+    model = METHODS[training.outcome_kind].classifiers[classifier](training.standardised(), sizes)
+    return model.scores(training.standardiser()(X_test)).swapaxes(0, 1)
 
 
 def cross_predict(
@@ -72,27 +68,27 @@ def cross_predict(
     threads: int | None = 1,
 ) -> Integers:
     """Sizes by repeats by samples."""
+    judge = judge_for(training)
 
     def predict_split(split: Split) -> tuple[Integers, None]:
         known = training.rows(split.train, split.seed)
-        classes = np.unique(training.y[split.train])
-        return classes[predict(known, training.X[split.test], classifier, sizes)], None
+        scores = held_out_scores(known, training.X[split.test], classifier, sizes)
+        return judge.read(scores, np.unique(training.y[split.train])), None
 
     predicted = cross_validate(training, folds, predict_split, threads).predictions
     return np.moveaxis(predicted, -1, 0)
 
 
 def _curve(training: Training, classifier: str, folds: Splitter, sizes: Integers) -> Floats:
-    return balanced_accuracy(training.y, cross_predict(training, classifier, folds, sizes)).mean(
-        axis=1
-    )
+    predicted = cross_predict(training, classifier, folds, sizes)
+    return judge_for(training).scores(predicted).mean(axis=1)
 
 
 def _target(best: float, threshold: float, n_subjects: float) -> float:
     """A set that only just reaches the threshold here falls short of it on new samples."""
     if best >= threshold:
         return min(best, threshold + float(np.sqrt(threshold * (1 - threshold) / n_subjects)))
-    return best - float(np.sqrt(best * (1 - best) / n_subjects))
+    return best - float(np.sqrt(max(best, 0) * (1 - best) / n_subjects))
 
 
 def _fewest_that_suffice(curves: Floats, target: float, threshold: float) -> int:

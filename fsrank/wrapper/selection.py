@@ -1,6 +1,6 @@
 """The whole selection on one set of training samples: Boruta, then a wrapper a classifier."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from fsrank._runtime.arrays import Integers
 from fsrank.methods.selectors.boruta import BorutaSettings, Verdict, run_boruta
 from fsrank.methods.selectors.ranking import best_features
 from fsrank.methods.training import Training
+from fsrank.wrapper.judging import judge_for
 from fsrank.wrapper.reduction import Wrapped, wrap
-from fsrank.wrapper.settings import WRAPPED, Settings
+from fsrank.wrapper.settings import Settings
 
 MOST_CANDIDATES = 50
 FEWEST_CANDIDATES = 10
@@ -25,8 +26,11 @@ class Selection:
 def select(training: Training, settings: Settings) -> Selection:
     """Where Boruta keeps few features or none, the most important others fill the list."""
     boruta = BorutaSettings(iterations=3000) if settings.paper_budget else BorutaSettings()
+    if training.outcome and not settings.paper_budget:  # on many samples, each tree says more
+        boruta = replace(boruta, trees=min(max(100_000 // len(training.y), 100), boruta.trees))
     verdict = run_boruta(training.cases(), boruta, training.rng("boruta"))
     count = np.clip(verdict.confirmed.sum(), FEWEST_CANDIDATES, MOST_CANDIDATES)
     candidates = best_features(verdict.scores(), int(count), training)
-    wrapped = {name: wrap(training, candidates, name, settings) for name in WRAPPED}
+    names = judge_for(training).wrapped
+    wrapped = {name: wrap(training, candidates, name, settings) for name in names}
     return Selection(verdict, candidates, wrapped)

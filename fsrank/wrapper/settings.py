@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from fsrank.errors import InputError
 
-WRAPPED = ("naive_bayes", "lda", "forest")
-"""The classifiers that each get a set of their own."""
 SEARCHES = ("forward", "random")
 
 
@@ -13,7 +11,7 @@ SEARCHES = ("forward", "random")
 class Settings:
     seed: int = 0
     threshold: float = 0.9
-    """The balanced accuracy that a set of features should reach."""
+    """The balanced accuracy, R² or concordance that a set of features should reach."""
     search: str = "forward"
     """`random` also tries randomly drawn combinations of the candidates."""
     paper_budget: bool = False

@@ -73,9 +73,10 @@ def test_chosen_classes_take_the_files_spelling_and_drop_nothing(study, read):
         read(study.in_rows(), classes="polyp")
 
 
-def test_a_measurement_is_no_label(study, read):
+def test_a_measurement_is_no_set_of_classes(study, read):
+    assert read(study.in_rows(), label="MYC").roles.outcome == "continuous"
     with pytest.raises(InputError, match="holds measurements"):
-        read(study.in_rows(), label="MYC")
+        read(study.in_rows(), label="MYC", outcome="classes")
 
 
 SHEETS = {

@@ -17,7 +17,7 @@ from fsrank.cli.parameters import (
 from fsrank.cli.printing import print_json, progress_bar, say
 from fsrank.data.options import InputOptions
 
-_LONG_TABLES = ("features", "samples", "held_out_predictions", "held_out_rounds")
+_LONG_TABLES = ("features", "samples", "held_out_predictions", "held_out_rounds", "kaplan_meier")
 
 
 @with_input_options

@@ -29,10 +29,11 @@ def evaluate(
     """Cross-validate every pair of selector and classifier."""
     import fsrank
     from fsrank.cli.loading import load, noting
-    from fsrank.model_selection.protocols import protocol_named
+    from fsrank.model_selection.protocols import protocol_for
 
-    chosen = protocol_named(protocol)
-    selectors, data = [*chosen.selectors, "boruta"] if boruta else None, load(file, options)
+    data = load(file, options)
+    chosen = protocol_for(data.roles.outcome, protocol)
+    selectors = [*chosen.selectors, "boruta"] if boruta else None
     with noting() as notes, progress_bar("Cross-validating") as progress:
         result = fsrank.evaluate(
             data,

@@ -35,10 +35,13 @@ def _facts(data: "Dataset") -> dict[str, Any]:
     import numpy as np
 
     from fsrank.data.kinds import kind_of
+    from fsrank.data.numeric_outcomes import numeric_outcome
     from fsrank.io.tables.labels import counted
 
     source = data.source
-    classes = {} if data.y is None else counted(data.y)
+    classes = {} if data.labels is None else counted(data.labels)
+    numeric = None if data.y is None or data.labels is not None else numeric_outcome(data.y)
+    n_known = int(numeric.is_known.sum()) if numeric else sum(classes.values())
     gaps = np.isnan(data.X)
     is_flat = ~(np.fmax.reduce(data.X, axis=0) > np.fmin.reduce(data.X, axis=0))
     return {
@@ -52,9 +55,17 @@ def _facts(data: "Dataset") -> dict[str, Any]:
         "kind": kind_of(data.X, data.options.kind).value,
         "n_missing": int(gaps.sum()),
         "n_constant_features": int(is_flat.sum()),
+        "outcome": None if data.y is None else data.roles.outcome,
+        "outcome_summary": numeric.subset(numeric.is_known).summary
+        if numeric and n_known
+        else None,
+        "time": data.roles.time,
+        "event": data.roles.event,
+        "event_values": data.roles.event_values,
+        "n_events": numeric.subset(numeric.is_known).counts.get("event") if numeric else None,
         "label": data.roles.label,
         "classes": classes,
-        "n_unlabelled": len(data.samples) - sum(classes.values()),
+        "n_unlabelled": len(data.samples) - n_known,
         "label_candidates": source.candidates,
         "subject": data.roles.subject,
         "n_subjects": None if data.subjects is None else len(counted(data.subjects)),
@@ -71,9 +82,9 @@ def _facts(data: "Dataset") -> dict[str, Any]:
 
 
 def _class_by_batch(data: "Dataset") -> dict[str, dict[str, int]]:
-    if data.y is None or data.batches is None:
+    if data.labels is None or data.batches is None:
         return {}
-    pairs = Counter(pair for pair in zip(data.batches, data.y, strict=True) if pair[1] is not None)
+    pairs = Counter(p for p in zip(data.batches, data.labels, strict=True) if p[1] is not None)
     classes = sorted({label for _, label in pairs})
     return {
         batch or "(none)": {label: pairs[batch, label] for label in classes}
@@ -117,7 +128,7 @@ def _verdict(data: "Dataset") -> dict[str, Any]:
             "enough": False,
             "verdict": verdict,
         }
-    verdict = f"{len(problem.samples):,} samples in {problem.n_classes} classes can be used."
+    verdict = f"{problem.outcome.summary} can be used."
     return {
         "replicates": _replicates(problem),
         "preprocessing": describe(problem),
@@ -158,9 +169,17 @@ def _lines(facts: dict[str, Any]) -> list[tuple[str, str]]:
     ]
     if facts["n_constant_features"]:
         lines.append(("Constant", f"{facts['n_constant_features']:,} features, or empty"))
-    lines.append(("Label", facts["label"] or "none"))
-    if facts["label"]:
-        unlabelled = f"; {facts['n_unlabelled']} unlabelled" if facts["n_unlabelled"] else ""
+    if facts["time"]:
+        values = " or ".join(facts["event_values"]) or "no value"
+        lines.append(
+            ("Survival", f"time {facts['time']}; event where {facts['event']} is {values}")
+        )
+    else:
+        lines.append(("Label", facts["label"] or "none"))
+    unlabelled = f"; {facts['n_unlabelled']} unlabelled" if facts["n_unlabelled"] else ""
+    if facts["outcome_summary"]:
+        lines.append(("Outcome", f"{facts['outcome']}, {facts['outcome_summary']}{unlabelled}"))
+    elif facts["label"]:
         lines.append(("Classes", (counts(facts["classes"]) or "none") + unlabelled))
     if facts["n_subjects"]:
         lines.append(("Subjects", f"{facts['n_subjects']}, from {facts['subject'] or 'the names'}"))

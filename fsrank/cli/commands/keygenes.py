@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 def keygenes(
     file: File,
     options: InputOptions,
-    threshold: Annotated[float, typer.Option(help="The balanced accuracy to aim for.")] = 0.9,
+    threshold: Annotated[
+        float, typer.Option(help="The balanced accuracy, R² or concordance to aim for.")
+    ] = 0.9,
     search: Annotated[
         str, typer.Option(help="'forward', or 'random' to try random combinations too.")
     ] = "forward",
@@ -59,6 +61,7 @@ def keygenes(
             "signal",
             "p_value",
             "kind",
+            "metric",
             "stability",
             "features",
             "by_class",
@@ -72,6 +75,8 @@ def keygenes(
 def _print(result: "KeyFeatures") -> None:
     import polars as pl
 
+    from fsrank.model_selection.protocols import METRIC_WORDS
+
     say(result.headline, style="bold")
     say(f"Kind of data: {result.kind} (--kind overrides it)\n")
     if result.test.is_confounded:
@@ -81,17 +86,20 @@ def _print(result: "KeyFeatures") -> None:
     accuracy = result.accuracy.select(
         "classifier", "nested", interval.alias("95% interval"), "chance", "apparent", "all_features"
     )
-    print_table(accuracy, "Balanced accuracy")
+    print_table(accuracy, METRIC_WORDS[result.metric].capitalize())
     say(
         "Expect `nested` on new samples. `apparent` is optimistic: "
         "it tests on the samples that chose the set.\n"
     )
-    recalls = result.recalls.pivot("classifier", index="class")
-    print_table(recalls, "Nested recall of each class")
+    if result.recalls.height:
+        print_table(
+            result.recalls.pivot("classifier", index="class"), "Nested recall of each class"
+        )
+        say()
     others = result.accuracy.select(
         "classifier", "n_features", "stability", accuracy="nested_accuracy", gmean="nested_gmean"
     )
-    say()
+    others = others.select(column for column in others if not column.has_nulls())
     print_table(others, "The sets: their stability between folds, and other nested figures")
     if result.signal:
         _print_features(result)

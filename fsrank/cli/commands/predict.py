@@ -6,11 +6,18 @@ import typer
 
 from fsrank.cli.parameters import File, Json, Prevalence, with_input_options
 from fsrank.cli.printing import print_json, print_notes, print_table, remark, say
-from fsrank.data.options import InputOptions
+from fsrank.data.options import CONTINUOUS, SURVIVAL, InputOptions, split_names
 from fsrank.errors import InputError
 
 if TYPE_CHECKING:
     from fsrank.models.prediction import Validation
+
+
+_MEANINGS = {
+    CONTINUOUS: "The prediction is of {}. In 95% of cases, the truth lies from low to high.",
+    SURVIVAL: "The risk is a log hazard ratio, so a higher one means an earlier event. A survival "
+    "column is the chance of no event until that time, in the units of {}.",
+}
 
 
 @with_input_options
@@ -28,6 +35,9 @@ def predict(
         ),
     ] = False,
     prevalence: Prevalence = None,
+    times: Annotated[
+        str, typer.Option(help="For survival, the times to give probabilities at, as in 12,60.")
+    ] = "",
     out: Annotated[Path | None, typer.Option(help="A CSV file for the predictions.")] = None,
     report: Annotated[Path | None, typer.Option(help="An HTML file for the validation.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace those files.")] = False,
@@ -51,6 +61,7 @@ def predict(
             signature=signature,
             adapt=adapt,
             prevalence=prevalence,
+            times=_numbers(times),
             report=report,
             force=force,
         )
@@ -67,17 +78,27 @@ def predict(
     if not out:
         print_table(result.predictions)
     common = f"a prevalence of {prevalence:g}" if prevalence else "equally common classes"
-    say(f"\nThe positive class is {result.positive}. Probabilities are for {common}.")
+    meaning = f"The positive class is {result.positive}. Probabilities are for {common}."
+    if saved.numeric:
+        meaning = _MEANINGS[saved.numeric.kind].format(saved.numeric.name)
+    say(f"\n{meaning}")
     if result.validation:
         _print(result.validation)
     elif data.y is not None:
         say("\nNo validation: no labelled sample is new to the model.")
 
 
+def _numbers(times: str) -> list[float]:
+    try:
+        return [float(time) for time in split_names(times)]
+    except ValueError:
+        raise InputError(f"--times takes numbers, as in 12,60, and not {times!r}.") from None
+
+
 def _as_json(validation: "Validation") -> dict[str, object]:
-    shown = ("n_samples", "n_subjects", "recalls", "auc", "performance", "markers")
+    shown = ("n_samples", "n_subjects", "recalls", "auc", "performance", "other_figures", "markers")
     figures = {name: getattr(validation, name) for name in shown}
-    return figures | {"estimate": asdict(validation.estimate)}
+    return figures | {"estimate": validation.estimate and asdict(validation.estimate)}
 
 
 def _print(validation: "Validation") -> None:
@@ -86,6 +107,15 @@ def _print(validation: "Validation") -> None:
         f"\nValidation on {validation.n_samples} new samples from {validation.n_subjects} subjects",
         "bold",
     )
+    if estimate is None:
+        from fsrank.report.labels import METRICS
+
+        assessment = validation.assessment
+        for name, figure in (assessment.figures | assessment.other_figures).items():
+            say(f"{METRICS[name]}: {figure:.3g}")
+        if horizon := getattr(assessment.target, "horizon", None):
+            say(f"Uno's concordance and the AUC are for the time {horizon:g}.")
+        return
     say(f"Balanced accuracy {estimate}, where guessing gives {estimate.chance:.0%}.")
     say("Recall: " + ", ".join(f"{name} {each:.0%}" for name, each in validation.recalls.items()))
     figures = validation.assessment.figures

@@ -61,7 +61,9 @@ def recommend(
 def _print(name: str, result: "Recommendation", top: int) -> None:
     import polars as pl
 
-    ranking = result.ranking
+    from fsrank.model_selection.protocols import METRIC_WORDS, protocol_named
+
+    ranking, metric = result.ranking, METRIC_WORDS[protocol_named(result.protocol).metric]
     selector, classifier = ranking["selector", "classifier"].row(0)
     say(f"For {name}, start with selector {selector} and classifier {classifier}.", style="bold")
     has_figures = not ranking["tied"].has_nulls()
@@ -85,8 +87,11 @@ def _print(name: str, result: "Recommendation", top: int) -> None:
     if len(ranking) > top:
         say(f"... and {len(ranking) - top} more pairs; see --top.")
     if has_figures:
-        say("\nThe gap is how far a pair's Gmean is expected to fall short of the best pair's.")
+        say(f"\nThe gap is how far a pair's {metric} is expected to fall short of the best pair's.")
         say("It ranks pairs. For accuracy on new samples, run `fsrank analyze`.")
+    if not result.learned_from:
+        say(f"\nRanked by the probe alone, under the {result.protocol} protocol.")
+        return
     say()
     source = pl.col("starter").replace_strict({True: "starter", False: "yours"})
     similar = result.similar.select(

@@ -78,7 +78,7 @@ def names_a_time(name: str) -> bool:
 
 def is_follow_up(name: str, pairs: list[Endpoint]) -> bool:
     """Whether a field is part of one of these outcomes, or is named as if it said the same."""
-    is_an_event = any(_stem(name, pattern) for pattern in _EVENTS)
+    is_an_event = any(_stem(name, pattern) for pattern in (*_EVENTS, _TIME))
     return is_an_event or any(name in pair for pair in pairs)
 
 

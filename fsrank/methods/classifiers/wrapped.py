@@ -1,4 +1,4 @@
-"""A user's scikit-learn classifier, as one of ours."""
+"""A user's scikit-learn classifier or regressor, as one of ours."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.numeric_outcomes import Survival
 from fsrank.methods.classifiers.model import Classifier
 from fsrank.methods.training import Training
 
@@ -14,15 +15,19 @@ from fsrank.methods.training import Training
 class _Estimators:
     estimators: list[Any]
     sizes: Integers
+    is_numeric: bool
 
     def scores(self, X: Floats) -> Floats:
         fitted = zip(self.estimators, self.sizes, strict=True)
+        if self.is_numeric:
+            return np.array([each.predict(X[:, :size]) for each, size in fitted])[..., None]
         return np.array([_scores(estimator, X[:, :size]) for estimator, size in fitted])
 
 
 def wrapped_classifier(estimator: Any) -> Classifier:
     def fit(training: Training, sizes: Integers) -> _Estimators:
-        return _Estimators([fit_clone(estimator, training, size) for size in sizes], sizes)
+        estimators = [fit_clone(estimator, training, size) for size in sizes]
+        return _Estimators(estimators, sizes, training.outcome is not None)
 
     return fit
 
@@ -35,7 +40,15 @@ def fit_clone(estimator: Any, training: Training, size: int | None = None) -> An
     for name, value in copy.get_params().items():
         if name.rpartition("__")[2] == "random_state" and value is None:
             copy.set_params(**{name: seed})
-    return copy.fit(training.X[:, :size].astype(np.float64), training.y)
+    return copy.fit(training.X[:, :size].astype(np.float64), target_of(training))
+
+
+def target_of(training: Training) -> Any:
+    """`y` as scikit-learn takes it, or for survival as scikit-survival does."""
+    if isinstance(outcome := training.outcome, Survival):
+        rows = list(zip(outcome.event, outcome.time, strict=True))
+        return np.array(rows, [("event", bool), ("time", float)])
+    return training.y if outcome is None else outcome.values
 
 
 def _scores(estimator: Any, X: Floats) -> Floats:

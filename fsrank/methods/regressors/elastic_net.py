@@ -45,7 +45,7 @@ def elastic_net(training: Training, sizes: Integers, noise_share: float = 0.6) -
 
 def entry_order(training: Training, count: int) -> Floats:
     """The elastic net as a selector. Features that never entered follow, by how close they came."""
-    scores, pulls = np.zeros((2, training.X.shape[1]))
+    scores = np.zeros(training.X.shape[1])
     for index, point in enumerate(net_path(training.standardised().X, training.loss())):
         entered, pulls = np.flatnonzero((point.weights != 0) & (scores == 0)), point.pulls
         lengths = np.abs(point.weights[entered])

@@ -5,13 +5,14 @@ in its batch. A split on those is close to a split by the log-rank test, at the 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.lanes import HALF
 from fsrank._runtime.stored import stored
+from fsrank.methods.forest.gini import gini_importance
 from fsrank.methods.forest.growing import ForestSettings
 from fsrank.methods.forest.ranks import values_by_rank
 from fsrank.methods.forest.splitting import LEVELS
@@ -27,6 +28,9 @@ class NumericForests:
     origin: float
     unit: float
     """A leaf holds a level, which stands for `origin + unit * level`."""
+
+    def is_sound(self, n_features: int) -> bool:
+        return all(forest.is_sound(n_features, LEVELS) for forest in self.forests)
 
     def scores(self, X: Floats) -> Floats:
         levels = np.array([forest.means(X) for forest in self.forests])
@@ -45,6 +49,15 @@ def forest(training: Training, sizes: Integers) -> NumericForests:
     unit = loss.unit / (float(weights.mean()) or 1.0)
     origin = loss.origin + unit * float(residuals.min())
     return NumericForests(tuple(forests), origin, unit * float(np.ptp(residuals)) / (LEVELS - 1))
+
+
+def forest_importance(training: Training, _count: int) -> Floats:
+    """The forest as a selector: how much of the squared error each feature removes."""
+    n_samples, n_features = training.X.shape
+    # On many samples, each tree has more splits and says more.
+    trees = min(max(50_000 // n_samples, 100), 500)
+    settings = replace(_settings(training, n_features), trees=trees, candidates=64)
+    return gini_importance(training.cases().ungrouped(), settings, training.rng("forest selector"))
 
 
 def _settings(training: Training, n_features: int) -> ForestSettings:

@@ -11,6 +11,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank._runtime.compiled import allocator, kernel, step
+from fsrank.data.numeric_outcomes import Numeric, Survival
 
 
 class Loss(NamedTuple):
@@ -39,6 +40,12 @@ class Slopes(NamedTuple):
     """By place in `order`: the sum of the hazards up to there."""
 
 
+def loss_of(outcome: Numeric, batches: Integers) -> Loss:
+    if isinstance(outcome, Survival):
+        return cox(outcome.time, outcome.event, batches)
+    return least_squares(outcome.values, batches)
+
+
 def least_squares(values: Floats, batches: Integers) -> Loss:
     order = np.argsort(batches, kind="stable")
     starts = _run_starts(batches[order])
@@ -65,6 +72,20 @@ def slopes_at(loss: Loss, predictor: Floats | None = None) -> tuple[float, Slope
     """The loss and its slopes; without a predictor, those of the baselines alone."""
     values = np.zeros(len(loss.order)) if predictor is None else predictor
     return _slopes_at(loss, np.ascontiguousarray(values, dtype=float))
+
+
+def null_residuals(loss: Loss) -> Floats:
+    """The outcome as one number a sample, centred in each batch. For survival, log-rank scores."""
+    return slopes_at(loss)[1].residuals
+
+
+def sample_losses(outcome: Numeric, batches: Integers, predicted: Floats) -> Floats:
+    """Each sample's part in the loss. A batch's shift spoils a number, but no order of risks."""
+    loss = loss_of(outcome, batches)
+    if not isinstance(outcome, Survival):
+        return ((predicted - outcome.values) / loss.unit) ** 2 / 2
+    expected = slopes_at(loss, predicted)[1].weights
+    return expected - loss.targets * np.log(expected + 1e-300)
 
 
 def score_statistics(loss: Loss, slopes: Slopes, X: Floats) -> tuple[Floats, Floats]:

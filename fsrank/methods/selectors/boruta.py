@@ -111,7 +111,8 @@ def _iterate(
 ) -> Iteration:
     joined = with_shadows(cases.ranks, cases.groups, rng)
     candidates = math.isqrt(joined.shape[1])
-    forest = ForestSettings(settings.trees, candidates, settings.threads, as_ranger=True)
+    smallest_split = max(6, len(joined) // 20)  # deeper splits on a number are mostly noise
+    forest = ForestSettings(settings.trees, candidates, settings.threads, True, smallest_split)
     importances = IMPORTANCES[settings.importance](cases._replace(ranks=joined), forest, rng)
     real, shadows = np.split(importances.astype(np.float32), [len(features)])
     return Iteration(features, real.copy(), (shadows.min(), shadows.mean(), shadows.max()))
