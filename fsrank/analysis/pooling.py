@@ -43,7 +43,9 @@ def pool(studies: Sequence[Dataset], threads: int | None, progress: Progress | N
     positive, tables = _positive(problems), list[pl.DataFrame]()
     for done, data in enumerate(kept, start=1):
         problem = prepare(_by_gene(data))
-        table = feature_effects(problem, problem.class_outcome.positive(positive))
+        table = feature_effects(
+            problem, 0 if problem.numeric else problem.class_outcome.positive(positive)
+        )
         tables.append(table.drop_nulls("standardised").with_columns(dataset=pl.lit(data.name)))
         if progress:
             progress(done, len(kept))
@@ -63,7 +65,8 @@ def comparable(studies: Sequence[Dataset]) -> list[Dataset]:
         var, symbols = data.var, [known.get(feature) for feature in data.features]
         if data.symbols is None and any(symbols):
             var = var.with_columns(text_column("symbol", np.array(symbols, object)))
-        options = replace(data.options, classes=tuple(prepare(data).classes))
+        classes = () if data.labels is None else tuple(prepare(data).classes)
+        options = replace(data.options, classes=classes)
         found.append(replace(data, var=var, options=options))
     return found
 
@@ -98,6 +101,8 @@ def random_effects(effects: Floats, errors: Floats) -> dict[str, Floats]:
 
 def _check_outcomes(problems: Sequence[Problem]) -> None:
     """An effect compares one class with the others, so those must be the same throughout."""
+    if any(each.numeric for each in problems):
+        return  # merging the studies refuses outcomes of different types
     if len({frozenset(name.casefold() for name in each.classes) for each in problems}) > 1:
         found = "; ".join(f"{each.name} has {listing(each.classes)}" for each in problems)
         raise InputError(
@@ -106,8 +111,10 @@ def _check_outcomes(problems: Sequence[Problem]) -> None:
         )
 
 
-def _positive(problems: Sequence[Problem]) -> str:
+def _positive(problems: Sequence[Problem]) -> str | None:
     """As for one study, but by the class sizes of all."""
+    if problems[0].numeric:
+        return None
     names = problems[0].classes
     places = {name.casefold(): place for place, name in enumerate(names)}
     codes = [np.array([places[name.casefold()] for name in p.classes])[p.y] for p in problems]

@@ -12,9 +12,8 @@ from fsrank.analysis.signal import SignalTest
 from fsrank.analysis.study import Analysis, AnalysisSettings, Stage, analyse
 from fsrank.data.problem import Problem
 from fsrank.metamodels.starter import starter
-from fsrank.model_selection.assessment import Assessment
+from fsrank.model_selection.assessment import assessment_of
 from fsrank.model_selection.protocols import STANDARD
-from fsrank.model_selection.scoring import Scorer
 from fsrank.models.ensemble import EnsembleSettings
 from fsrank.models.saved import SavedModel
 
@@ -34,15 +33,13 @@ class Record:
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
-        held_out = {
-            key: [each.probabilities, each.is_called] for key, each in analysis.assessments.items()
-        }
+        held_out = {key: [each.rows] for key, each in analysis.assessments.items()}
         return cls(analysis.test, analysis.model, held_out, analysis.selection_shares)
 
     def analysis(self, problem: Problem, settings: AnalysisSettings, stage: Stage) -> Analysis:
-        tested = settings.target(problem), Scorer.of(problem), problem.samples
+        target = settings.target(problem)
         assessments = {
-            (name, way): Assessment(name, way, *tested, *arrays)
+            (name, way): assessment_of(problem, target, name, way, *arrays)
             for (name, way), arrays in self.held_out.items()
         }
         shares = self.selection_shares

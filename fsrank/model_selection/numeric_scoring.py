@@ -21,8 +21,6 @@ from fsrank.model_selection.intervals import (
 )
 from fsrank.preprocessing.adjusting import within_batches
 
-_UPWARD = 1.5
-
 
 @dataclass(frozen=True, eq=False)
 class NumericScorer:
@@ -35,6 +33,8 @@ class NumericScorer:
     """Of variances. It is 1 for a single model's predictions."""
     metric: ClassVar[str]
     chance: ClassVar[float]
+    upward: ClassVar[float]
+    """How much further a cross-validated interval reaches up. benchmarks/outcomes.py checks it."""
 
     def subset(self, rows: Mask) -> Self:
         batches = np.unique(self.batches[rows], return_inverse=True)[1]
@@ -79,7 +79,7 @@ class NumericScorer:
         """A fold's model learns from fewer samples than the finished one, which so does better."""
         if self.widening == 1 or figure.high is None:
             return figure
-        high = figure.estimate + _UPWARD * (figure.high - figure.estimate)
+        high = figure.estimate + self.upward * (figure.high - figure.estimate)
         return figure._replace(high=min(high, max(figure.high, 1.0)))
 
     @cached_property
@@ -97,7 +97,7 @@ class NumberScorer(NumericScorer):
     """With several batches, R² is of the variation within them: knowing a batch earns nothing."""
 
     outcome: Continuous
-    metric, chance = "r2", 0.0
+    metric, chance, upward = "r2", 0.0, 1.25
 
     def metrics(self, predictions: Floats) -> dict[str, Floats]:
         errors = np.abs(predictions - self.outcome.values).mean(axis=-1)
@@ -135,7 +135,7 @@ class NumberScorer(NumericScorer):
 
 class SurvivalScorer(NumericScorer):
     outcome: Survival
-    metric, chance = "concordance", 0.5
+    metric, chance, upward = "concordance", 0.5, 1.5
 
     def metrics(self, predictions: Floats) -> dict[str, Floats]:
         def estimate(risks: Floats) -> float:

@@ -189,3 +189,25 @@ COMMENT ON TABLE store.link IS
     'One row, which says whether the macros that read Parquet files are up to date.';
 COMMENT ON COLUMN store.link.files IS 'A hash of the paths that they name.';
 INSERT INTO store.link VALUES ('');
+
+CREATE TABLE store.numeric_pair_score (
+    dataset_id INTEGER NOT NULL,
+    protocol VARCHAR NOT NULL,
+    selector VARCHAR NOT NULL,
+    classifier VARCHAR NOT NULL,
+    metric VARCHAR NOT NULL,
+    score DOUBLE NOT NULL,
+    score_sd DOUBLE,
+    n_features INTEGER NOT NULL,
+    PRIMARY KEY (dataset_id, protocol, selector, classifier)
+);
+COMMENT ON TABLE store.numeric_pair_score IS
+    'The score of each pair on each dataset whose outcome is a number or survival.';
+COMMENT ON COLUMN store.numeric_pair_score.dataset_id IS 'The dataset, in store.dataset.';
+COMMENT ON COLUMN store.numeric_pair_score.protocol IS 'The protocol: continuous or survival.';
+COMMENT ON COLUMN store.numeric_pair_score.selector IS 'The feature selector.';
+COMMENT ON COLUMN store.numeric_pair_score.classifier IS 'The regressor.';
+COMMENT ON COLUMN store.numeric_pair_score.metric IS 'What the score is: r2 or concordance.';
+COMMENT ON COLUMN store.numeric_pair_score.score IS 'The mean score at the best number of features.';
+COMMENT ON COLUMN store.numeric_pair_score.score_sd IS 'Its standard deviation between repeats.';
+COMMENT ON COLUMN store.numeric_pair_score.n_features IS 'The best number of features.';

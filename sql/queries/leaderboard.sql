@@ -1,6 +1,7 @@
--- Each pair's mean score, and its mean gap to the best pair of a dataset.
+-- Each pair's mean score, and its mean gap to the best pair of a dataset of classes.
 WITH gaps AS (
     SELECT *, max(gmean) OVER (PARTITION BY dataset, protocol) - gmean AS gap FROM pair_scores
+    WHERE metric = 'gmean'
 )
 SELECT
     protocol,

@@ -1,4 +1,4 @@
--- How far choosing features on all samples overstates balanced accuracy.
+-- How far choosing features on all samples overstates balanced accuracy, R² or concordance.
 SELECT
     dataset,
     signal,

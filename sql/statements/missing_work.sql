@@ -7,19 +7,26 @@ unread AS (
     SELECT path FROM store.file WHERE signature = ''
     UNION SELECT subject FROM store.failure WHERE step = 'ingest' AND verdict <> 'failed'
 ),
-well_read AS (FROM store.dataset WHERE (name, 'reading') IN (FROM current)),
--- The run's protocol for every dataset, and any other whose stored scores are outdated.
+well_read AS (
+    SELECT *, coalesce(roles ->> 'outcome', 'classes') AS outcome
+    FROM store.dataset WHERE (name, 'reading') IN (FROM current)
+),
+-- The run's protocol for every dataset of classes, that of its outcome for every other dataset,
+-- and any protocol whose stored scores are outdated.
 scorings AS (
     SELECT
         id,
         asked.protocol,
-        greatest(if(asked.protocol = $protocol, $repeats, 0), evaluation.repeats) AS repeats,
+        greatest(
+            CASE asked.protocol WHEN $protocol THEN $repeats WHEN outcome THEN $numeric_repeats ELSE 0 END,
+            evaluation.repeats
+        ) AS repeats,
         evaluation.repeats AS stored,
         curves,
         (name, 'scores ' || asked.protocol) IN (FROM current)
             AND (asked.protocol <> $protocol OR settings = $settings) AS holds
     FROM (
-        SELECT id AS dataset_id, $protocol AS protocol FROM store.dataset
+        SELECT id AS dataset_id, if(outcome = 'classes', $protocol, outcome) AS protocol FROM well_read
         UNION SELECT dataset_id, protocol FROM store.evaluation
     ) AS asked
     JOIN well_read ON id = asked.dataset_id
@@ -29,7 +36,8 @@ missing AS (
     SELECT id, 'renew' AS step FROM store.dataset
     WHERE id NOT IN (SELECT id FROM well_read) AND path NOT IN (FROM unread)
     UNION ALL BY NAME
-    SELECT id, 'characterise' AS step FROM well_read WHERE (name, 'metafeatures') NOT IN (FROM current)
+    SELECT id, 'characterise' AS step FROM well_read
+    WHERE outcome = 'classes' AND (name, 'metafeatures') NOT IN (FROM current)
     UNION ALL BY NAME
     SELECT id, 'score ' || protocol AS step, protocol, repeats, if(holds, curves, NULL) AS curves
     FROM scorings WHERE NOT holds OR stored < repeats

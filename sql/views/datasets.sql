@@ -17,7 +17,8 @@ SELECT
     dataset.fsrank_version,
     dataset.roles,
     dataset.question,
-    dataset.method_version < method.version AS outdated
+    dataset.method_version < method.version AS outdated,
+    coalesce(dataset.roles ->> 'outcome', 'classes') AS outcome
 FROM store.dataset
 JOIN store.method ON method.method = 'reading';
 
@@ -31,7 +32,7 @@ COMMENT ON COLUMN datasets.kind IS 'The kind of data: counts, compositions, inte
 COMMENT ON COLUMN datasets.n_samples IS 'Samples that are cross-validated.';
 COMMENT ON COLUMN datasets.n_subjects IS 'Subjects among those samples; no split separates one.';
 COMMENT ON COLUMN datasets.n_features IS 'Features.';
-COMMENT ON COLUMN datasets.n_classes IS 'Classes that are cross-validated.';
+COMMENT ON COLUMN datasets.n_classes IS 'Classes that are cross-validated; 0 for another outcome.';
 COMMENT ON COLUMN datasets.classes IS 'The names of those classes.';
 COMMENT ON COLUMN datasets.class_sizes IS 'The samples in each class, in the same order.';
 COMMENT ON COLUMN datasets.notes IS 'What was decided or left out on reading.';
@@ -44,3 +45,4 @@ COMMENT ON COLUMN datasets.roles IS
     'The columns that hold the label, subject, batch and covariates; NULL if read by fsrank 0.1.';
 COMMENT ON COLUMN datasets.question IS 'The question that it is a study of, if one was stated.';
 COMMENT ON COLUMN datasets.outdated IS 'Whether the next sync will compute it again.';
+COMMENT ON COLUMN datasets.outcome IS 'The type of its outcome: classes, continuous or survival.';

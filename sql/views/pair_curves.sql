@@ -12,7 +12,7 @@ JOIN store.evaluation USING (dataset_id, protocol)
 JOIN store.dataset ON dataset.id = pair_score.dataset_id
 JOIN store.method ON method.method = 'scores ' || evaluation.protocol;
 
-COMMENT ON VIEW pair_curves IS 'The mean score of each pair at each number of features.';
+COMMENT ON VIEW pair_curves IS 'The mean score of each pair at each number of features, for classes.';
 COMMENT ON COLUMN pair_curves.dataset IS 'The dataset''s name: its file name less the extensions.';
 COMMENT ON COLUMN pair_curves.protocol IS 'The protocol: standard or paper.';
 COMMENT ON COLUMN pair_curves.selector IS 'The feature selector.';

@@ -12,7 +12,7 @@ JOIN store.evaluation USING (dataset_id, protocol)
 JOIN store.dataset ON dataset.id = pair_score.dataset_id
 JOIN store.method ON method.method = 'scores ' || evaluation.protocol;
 
-COMMENT ON VIEW pair_repeats IS 'The score of each pair in each repeat, for error bars.';
+COMMENT ON VIEW pair_repeats IS 'The score of each pair in each repeat, for classes.';
 COMMENT ON COLUMN pair_repeats.dataset IS 'The dataset''s name: its file name less the extensions.';
 COMMENT ON COLUMN pair_repeats.protocol IS 'The protocol: standard or paper.';
 COMMENT ON COLUMN pair_repeats.selector IS 'The feature selector.';

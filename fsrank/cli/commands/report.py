@@ -22,7 +22,8 @@ def report(
     json: parameters.Json = False,
 ) -> None:
     """Draw each question's transfers and pooled effects, and the metamodels, as one HTML file."""
-    from fsrank.model_selection.protocols import PROTOCOLS, protocol_named
+    from fsrank.errors import look_up
+    from fsrank.model_selection.protocols import PROTOCOLS
     from fsrank.report import metamodels, questions
     from fsrank.repository.store.snapshot import metamodel_table, question_tables
 
@@ -33,7 +34,7 @@ def report(
             start = existing.read(1000).decode(errors="replace")
         if not any(f"<title>{page.TITLE}</title>" in start for page in (metamodels, questions)):
             raise FsrankError(f"{out} exists. Choose another --out, or add --force.")
-    for chosen in [protocol_named(protocol)] if protocol else PROTOCOLS.values():
+    for chosen in [look_up(PROTOCOLS, protocol, "protocol")] if protocol else PROTOCOLS.values():
         summary = metamodel_table(home, chosen, "metamodel_summary")
         if not summary.is_empty():
             break

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from fsrank.data.options import SURVIVAL
 from fsrank.model_selection.protocols import protocol_named
 from fsrank.repository.jobs import attempts, damage
 from fsrank.repository.jobs.arrivals import find_arrivals
@@ -99,7 +100,10 @@ def _missing(request: Request, step: str = "") -> list[Work]:
     """The work of one step, or of all. Each step is a branch of missing_work.sql."""
     protocol = request.scoring
     rows = request.repository.read(
-        "missing_work", repeats=protocol.repeats, **protocol_keys(protocol)
+        "missing_work",
+        repeats=protocol.repeats,
+        numeric_repeats=request.repeats or protocol_named(SURVIVAL).repeats,
+        **protocol_keys(protocol),
     )
     is_on = {_KEY_FEATURES: request.key_features, _ANALYSE: request.analysis}
     wanted = (row for row in rows if is_on.get(row["step"], True))

@@ -7,7 +7,7 @@ from fsrank.analysis.study import Analysis, Stage, silent
 from fsrank.data.problem import prepare
 from fsrank.errors import InputError, listing
 from fsrank.io.folder import dataset_name
-from fsrank.model_selection.protocols import STANDARD
+from fsrank.model_selection.protocols import protocol_for
 from fsrank.repository.store import analyses, arrays
 from fsrank.repository.store.layout import Layout
 from fsrank.repository.store.snapshot import published
@@ -39,7 +39,8 @@ def stored_analysis(
     analysis = record.analysis(problem, default_settings(threads), stage)
     cached = vars(analysis)  # where its cached properties look first
     if row["curves"]:
-        cached["evaluation"] = arrays.load_evaluation(layout, row["curves"], STANDARD)
+        protocol = protocol_for(problem.outcome.kind)
+        cached["evaluation"] = arrays.load_evaluation(layout, row["curves"], protocol)
     if row["key_features"]:
         cached["key_features"] = analyses.load_search(layout, row["key_features"])
     return analysis

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from fsrank.data.dataset import Dataset
-from fsrank.data.options import InputOptions
+from fsrank.data.options import CLASSES, InputOptions
 from fsrank.io.arrays import as_dataset
 from fsrank.repository.store.forms import as_fields
 from fsrank.repository.store.repository import Repository
@@ -19,7 +19,9 @@ def as_read_today(repository: Repository, data: Dataset) -> Dataset:
     if not rows or rows[0]["roles"] is not None:
         return data
     options = InputOptions(**as_fields(json.loads(rows[0]["options"])))
-    fresh = as_dataset(pl.DataFrame(data.X, schema=data.features, orient="row"), data.y)
+    fresh = as_dataset(
+        pl.DataFrame(data.X, schema=data.features, orient="row"), data.y, outcome=CLASSES
+    )
     kept = np.isin(data.features, fresh.features)
     notes = [note for note in rows[0]["notes"] if not note.startswith("These look clinical")]
     return replace(

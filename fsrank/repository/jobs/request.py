@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fsrank._runtime.threads import thread_count
-from fsrank.errors import InputError
-from fsrank.model_selection.protocols import Protocol, protocol_named
+from fsrank.errors import InputError, look_up
+from fsrank.model_selection.protocols import PROTOCOLS, STANDARD, Protocol
 from fsrank.repository.store.repository import Repository
 
 
@@ -39,7 +39,8 @@ class Request:
 
     @property
     def scoring(self) -> Protocol:
-        protocol = protocol_named(self.protocol)
+        """For classes. A dataset with another outcome takes the protocol of that."""
+        protocol = look_up(PROTOCOLS, self.protocol or STANDARD.name, "protocol")
         return replace(protocol, repeats=self.repeats or protocol.repeats)
 
     def checked(self) -> "Request":

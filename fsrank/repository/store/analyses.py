@@ -51,6 +51,7 @@ def load_record(layout: Layout, held_out: str, model: str) -> Record:
 def save_search(layout: Layout, found: KeyFeatures) -> str:
     header = {
         "test": _fields(found.test, TEST),
+        "metric": found.metric,
         "n_confirmed": found.n_confirmed,
         "kind": found.kind.value,
         "settings": search_form(found.settings),
@@ -65,6 +66,7 @@ def load_search(layout: Layout, file: str) -> KeyFeatures:
     tables: dict[str, Any] = {name: pl.read_parquet(content[name].tobytes()) for name in KEY_TABLES}
     return KeyFeatures(
         test=SignalTest(**as_fields(header["test"])),
+        metric=header["metric"],
         n_confirmed=header["n_confirmed"],
         kind=Kind(header["kind"]),
         settings=Settings(**header["settings"]),

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from fsrank.data.dataset import Dataset
@@ -69,7 +68,7 @@ def _update(session: Session, row: Row, new: pl.DataFrame, problem: Problem) -> 
         session.run("outdate_analysis", dataset_id=row["id"])
     if "identity" not in changed:
         return f"unchanged but for its {' and '.join(sorted(changed))}" if changed else "unchanged"
-    session.run("outdate_results", dataset_id=row["id"])
+    session.run("outdate_results", dataset_id=row["id"], outcome=problem.outcome.kind)
     return f"reads differently now, with {_shape(problem)}"
 
 
@@ -124,13 +123,17 @@ def _paths(paths: Sequence[str]) -> pl.DataFrame:
 
 def _shape(problem: Problem) -> str:
     n_samples, n_features = problem.X.shape
-    return f"{n_samples:,} samples, {n_features:,} features and {problem.n_classes} classes"
+    outcome = (
+        f"a {problem.outcome.kind} outcome" if problem.numeric else f"{problem.n_classes} classes"
+    )
+    return f"{n_samples:,} samples, {n_features:,} features and {outcome}"
 
 
 def _stored(
     repository: Repository, data: Dataset, problem: Problem, path: str, identity: str
 ) -> pl.DataFrame:
     """Write the dataset's file, and return its row."""
+    sizes = {} if problem.numeric else problem.outcome.counts
     row = {
         "name": problem.name,
         "study": problem.study,
@@ -140,9 +143,9 @@ def _stored(
         "n_samples": len(problem.y),
         "n_subjects": problem.n_subjects,
         "n_features": len(problem.features),
-        "n_classes": problem.n_classes,
-        "classes": problem.classes,
-        "class_sizes": np.bincount(problem.y).tolist(),
+        "n_classes": len(sizes),
+        "classes": list(sizes),
+        "class_sizes": list(sizes.values()),
         "fingerprint": problem.fingerprint,
         "design": arrays.design(problem),
         "identity": identity,
@@ -153,4 +156,5 @@ def _stored(
         "matrix": arrays.save_dataset(repository, data),
         "method_version": VERSIONS["reading"],
     }
-    return pl.DataFrame([row], schema_overrides={"notes": pl.List(pl.String)})
+    lists = {"notes": pl.String, "classes": pl.String, "class_sizes": pl.Int64}
+    return pl.DataFrame([row], schema_overrides={name: pl.List(t) for name, t in lists.items()})

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from fsrank._runtime.arrays import Integers
+from fsrank.data.options import CLASSES
 from fsrank.model_selection.intervals import LEVEL
 from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation, pair_table
@@ -57,16 +58,12 @@ def save_description(
 
 
 def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> None:
-    curves = pair_table(evaluation.pairs).with_columns(
-        repeat_gmeans=pl.Series(evaluation.repeat_scores().T.tolist()),
-        sizes=pl.Series(evaluation.sizes.tolist()),
-        mean_curve=pl.Series(evaluation.mean_curves.tolist()),
-    )
-    scores = evaluation.scores.join(curves, on=Pair._fields, maintain_order="left")
+    has_classes = evaluation.protocol.outcome == CLASSES
+    scores = (_class_scores if has_classes else _numeric_scores)(evaluation)
 
     def write(session: Session) -> None:
         session.run(
-            "replace_evaluation",
+            "replace_evaluation" if has_classes else "replace_numeric_evaluation",
             dataset_id=work.dataset_id,
             new_scores=scores,
             seed=evaluation.seed,
@@ -77,6 +74,22 @@ def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> N
         )
 
     _commit(repository, work, write)
+
+
+def _class_scores(evaluation: Evaluation) -> pl.DataFrame:
+    curves = pair_table(evaluation.pairs).with_columns(
+        repeat_gmeans=pl.Series(evaluation.repeat_scores().T.tolist()),
+        sizes=pl.Series(evaluation.sizes.tolist()),
+        mean_curve=pl.Series(evaluation.mean_curves.tolist()),
+    )
+    return evaluation.scores.join(curves, on=Pair._fields, maintain_order="left")
+
+
+def _numeric_scores(evaluation: Evaluation) -> pl.DataFrame:
+    metric = evaluation.protocol.metric
+    return evaluation.scores.select(
+        *Pair._fields, "n_features", metric=pl.lit(metric), score=metric, score_sd=f"{metric}_sd"
+    )
 
 
 def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") -> None:

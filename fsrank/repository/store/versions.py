@@ -14,6 +14,8 @@ VERSIONS = {
     "metafeatures": 2,
     "scores paper": 1,
     "scores standard": 2,
+    "scores continuous": 1,
+    "scores survival": 1,
     "key features": 2,
     "analysis": 1,
     "pooling": 1,
