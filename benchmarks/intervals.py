@@ -34,7 +34,7 @@ def assessed(problem: Problem, model: str, tested_on: str) -> Assessment:
 def beside_the_truth(problem, model, intervals, X, y) -> list[list[float]]:
     """By metric: the truth, the estimate, and its bounds."""
     fitted = learners_for(problem, SETTINGS.ensemble)[model](problem)
-    chances = fitted.probabilities(X[:, fitted.columns], None)[None]
+    chances = fitted.predict(X[:, fitted.columns], None)[None]
     scorer = Scorer(y, np.arange(len(y)), np.zeros_like(y))
     truth = Assessment(
         model, "", SETTINGS.target(problem), scorer, [], chances, chances[..., 0] > 0

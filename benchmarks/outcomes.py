@@ -167,7 +167,7 @@ def _holds(outcome: str, models: list[str], seed: int) -> list[float]:
     for name in models:
         tested[name] = nested(everything, (name, learners[name]), way, target)[0]
         fitted = learners[name](everything)
-        predicted = fitted.probabilities(X[n:, fitted.columns], pl.DataFrame({"age": age[n:]}))
+        predicted = fitted.predict(X[n:, fitted.columns], pl.DataFrame({"age": age[n:]}))
         truths[name] = float(scorer.metrics(predicted[:, 0])[target.metric])
     intervals = [tested[name].figures[target.metric] for name in models]
     intervals.append(tested["combined"].gain_over(tested["covariates"]))

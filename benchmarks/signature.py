@@ -38,7 +38,7 @@ Result = tuple[Any, Any]
 def signature(problem: Problem, max_features: int | None = None) -> Result:
     def fit_and_predict(split: Split) -> Result:
         model, columns, _ = fit_signature(problem.subset(split.train), max_features)
-        return model.probabilities(problem.marked(split.test)[:, columns]), len(columns)
+        return model.predict(problem.marked(split.test)[:, columns]), len(columns)
 
     held_out = cross_validate(problem, FOLDS, fit_and_predict)
     return held_out.predictions, held_out.fits

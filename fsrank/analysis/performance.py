@@ -71,7 +71,7 @@ def _held_out(
     fitted = learn(known)
     covariates = None if problem.covariates is None else problem.covariates[split.test]
     new = problem.marked(split.test).take(fitted.columns, axis=1)
-    predicted = fitted.probabilities(new, covariates)
+    predicted = fitted.predict(new, covariates)
     if not isinstance(target, Target):
         return target.rows(fitted.scale(known, target), predicted[:, 0]), fitted.columns
     rows[:, present] = predicted

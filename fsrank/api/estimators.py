@@ -86,7 +86,7 @@ class OmicsEstimator(BaseEstimator):
         predictor, data = self._predictor, self.new_samples(X, covariates=covariates)
         checked = checked_prediction(self.model_, predictor, data)
         warn_of(checked.notes, stacklevel=4)
-        return checked.probabilities
+        return checked.predicted
 
     def new_samples(self, X: Any, y: Any = None, **design: Any) -> Dataset:
         """Their features are found by name or, in a plain array, by position."""

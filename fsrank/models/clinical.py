@@ -21,7 +21,7 @@ class Clinical:
     trust: float
     """The coefficient of the omics model's log probabilities."""
 
-    def probabilities(self, covariates: pl.DataFrame, omics: Floats | None = None) -> Floats:
+    def predict(self, covariates: pl.DataFrame, omics: Floats | None = None) -> Floats:
         scores = self.weights[0] + self.coding(covariates) @ self.weights[1:]
         evidence = 0 if omics is None else self.trust * _evidence(omics)
         return np.exp(log_probabilities(scores + evidence))

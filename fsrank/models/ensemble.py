@@ -76,7 +76,7 @@ class Ensemble:
     members: tuple[Member, ...]
     blend: Blend | LinearBlend
 
-    def probabilities(self, X: Floats) -> Floats:
+    def predict(self, X: Floats) -> Floats:
         prepared = self.preprocessor(X)
         return self.blend(np.stack([member.scores(prepared) for member in self.members], axis=-2))
 

@@ -17,8 +17,9 @@ AnyClinical = Clinical | LinearClinical
 
 
 class Omics(Protocol):
-    def probabilities(self, X: Floats) -> Floats:
-        """From the raw values of its own features, for equally common classes."""
+    def predict(self, X: Floats) -> Floats:
+        """From its own features' raw values: probabilities for equally common classes, or else
+        one column of numbers or of log hazard ratios."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,9 @@ class Fitted:
     """Repeats by samples by classes, from inner folds. There are no repeats if there were none."""
     clinical: AnyClinical | None = None
 
-    def probabilities(self, X: Floats, covariates: pl.DataFrame | None) -> Floats:
+    def predict(self, X: Floats, covariates: pl.DataFrame | None) -> Floats:
         """`X` has just the model's `columns`."""
-        return joint_probabilities(self.omics, self.clinical, X, covariates)
+        return joint_prediction(self.omics, self.clinical, X, covariates)
 
     def cutoff(self, problem: Problem, positive: int, specificity: float) -> float:
         """The probability that this share of the other classes' held-out samples stay within."""
@@ -49,14 +50,14 @@ class Fitted:
 Learner = Callable[[Problem], Fitted]
 
 
-def joint_probabilities(
+def joint_prediction(
     omics: Omics | None, clinical: AnyClinical | None, X: Floats, covariates: pl.DataFrame | None
 ) -> Floats:
-    evidence = None if omics is None else omics.probabilities(X)
+    evidence = None if omics is None else omics.predict(X)
     if clinical is None or covariates is None:
         assert evidence is not None
         return evidence
-    return clinical.probabilities(covariates, evidence)
+    return clinical.predict(covariates, evidence)
 
 
 def with_covariates(problem: Problem, fitted: Fitted) -> Fitted:
@@ -64,7 +65,7 @@ def with_covariates(problem: Problem, fitted: Fitted) -> Fitted:
     if problem.covariates is None:
         return fitted
     clinical = _fit_clinical(problem, fitted.held_out)
-    held_out = clinical.probabilities(problem.covariates, fitted.held_out)
+    held_out = clinical.predict(problem.covariates, fitted.held_out)
     return replace(fitted, clinical=clinical, held_out=held_out)
 
 
@@ -76,4 +77,4 @@ def covariates_alone(problem: Problem) -> Fitted:
     """So few terms hardly overfit, and the cutoff is set on the training samples themselves."""
     clinical = _fit_clinical(problem)
     assert problem.covariates is not None
-    return Fitted(None, np.arange(0), clinical.probabilities(problem.covariates)[None], clinical)
+    return Fitted(None, np.arange(0), clinical.predict(problem.covariates)[None], clinical)

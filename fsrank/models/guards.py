@@ -14,7 +14,7 @@ from fsrank.data.kinds import Kind, kind_of
 from fsrank.data.matching import match_features
 from fsrank.data.problem import check_values
 from fsrank.errors import InputError, listing
-from fsrank.models.fitted import joint_probabilities
+from fsrank.models.fitted import joint_prediction
 from fsrank.models.saved import Predictor, SavedModel
 from fsrank.preprocessing.depth import log_depths
 
@@ -32,7 +32,7 @@ class Checked:
     """The values of the model's features, as it takes them."""
     scaled: Floats
     """Those values on the scale of the model's reference."""
-    probabilities: Floats
+    predicted: Floats
     usable: Mask
     """A sample that is not has no prediction, and equal probabilities or NaN."""
     notes: list[str]
@@ -66,9 +66,9 @@ def checked_prediction(
     notes += [
         f"No prediction for {named(data, mask)}: {why}." for mask, why in reasons if mask.any()
     ]
-    probabilities = joint_probabilities(predictor.omics, predictor.clinical, X, covariates)
-    probabilities[empty | off] = np.nan if model.numeric else 1 / len(model.classes)
-    return Checked(X, scaled, probabilities, ~(empty | off), notes)
+    predicted = joint_prediction(predictor.omics, predictor.clinical, X, covariates)
+    predicted[empty | off] = np.nan if model.numeric else 1 / len(model.classes)
+    return Checked(X, scaled, predicted, ~(empty | off), notes)
 
 
 def named(data: Dataset, mask: Mask) -> str:

@@ -14,7 +14,7 @@ from fsrank._runtime.stored import decode, encode
 from fsrank.data.outcomes import control_likeness
 from fsrank.errors import InputError
 from fsrank.models.ensemble import Ensemble
-from fsrank.models.fitted import joint_probabilities
+from fsrank.models.fitted import joint_prediction
 from fsrank.models.saved import Predictor, SavedModel
 from fsrank.models.signature_score import LinearScore
 
@@ -85,7 +85,7 @@ def _try_out(predictor: Predictor, n_classes: int) -> None:
     _require(isinstance(omics, Ensemble | LinearScore) and omics.is_sound(width, n_classes))
     _require(checks.n_features == width and checks.is_sound())
     X, blank = np.ones((1, width)), pl.DataFrame({name: [None] for name in predictor.covariates})
-    _require(joint_probabilities(omics, predictor.clinical, X, blank).shape == (1, n_classes))
+    _require(joint_prediction(omics, predictor.clinical, X, blank).shape == (1, n_classes))
     predictor.reference.was_trained_on(checks(X), None)
     predictor.reference.off_scale(X, checks(X))
     predictor.reference.mostly_missing(X)

@@ -22,7 +22,7 @@ class LinearClinical:
     trust: float
     """The coefficient of the omics model's prediction."""
 
-    def probabilities(self, covariates: pl.DataFrame, omics: Floats | None = None) -> Floats:
+    def predict(self, covariates: pl.DataFrame, omics: Floats | None = None) -> Floats:
         own = self.intercept + self.coding(covariates) @ self.weights[:, None]
         return own if omics is None else own + self.trust * omics
 

@@ -25,7 +25,7 @@ class PairModel:
     def selected(self) -> Integers:
         return self.view.of(self.preprocessor.kept)
 
-    def probabilities(self, X: Floats) -> Floats:
+    def predict(self, X: Floats) -> Floats:
         values = self.view(self.preprocessor(X)).astype(np.float64)
         scores = self.model.scores(values)[0].astype(np.float64)
         return scores if scores.shape[1] == 1 else np.exp(log_probabilities(scores))

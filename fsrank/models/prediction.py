@@ -149,7 +149,7 @@ def apply_model(
     """The labels are not looked at until every prediction has been made."""
     predictor, target = model.predictor(signature), model.target(prevalence, times)
     checked = checked_prediction(model, predictor, data, adapt)
-    usable, reading = checked.usable, _reading(model, predictor, target, checked.probabilities)
+    usable, reading = checked.usable, _reading(model, predictor, target, checked.predicted)
     notes = [*filter(None, [model.warning]), *checked.notes]
     seen, has_known_id = predictor.reference.was_trained_on(checked.scaled, data.subjects)
     predictions = reading.table().select(pl.when(pl.lit(usable)).then(pl.all()).name.keep())

@@ -45,7 +45,7 @@ def fit_signature(
     scores = held_out.predictions
     form, size, calibration = _best(plan, scores)
     model, columns = _finished(problem, held_out.refitted[form], size, calibration)
-    return model, columns, calibration.probabilities(scores[:, :, form, size])
+    return model, columns, calibration.predict(scores[:, :, form, size])
 
 
 def _plan(problem: Problem, max_features: int | None) -> Plan:

@@ -28,7 +28,7 @@ class Calibration(NamedTuple):
         """A size beside which an intercept may be rounded."""
         return min(self.sharpness, 0.1)
 
-    def probabilities(self, scores: Floats) -> Floats:
+    def predict(self, scores: Floats) -> Floats:
         return np.exp(log_probabilities((scores - self.offsets) * self.sharpness))
 
     def coefficients(self, weights: Floats, intercepts: Floats) -> tuple[Floats, Floats]:

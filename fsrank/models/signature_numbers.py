@@ -25,11 +25,11 @@ class Slope(NamedTuple):
     resolution: float
     loss: float = np.nan
 
-    def probabilities(self, scores: Floats) -> Floats:
+    def predict(self, scores: Floats) -> Floats:
         return self.origin + (scores - self.origin) * self.sharpness
 
     def coefficients(self, weights: Floats, intercepts: Floats) -> tuple[Floats, Floats]:
-        return weights * self.sharpness, self.probabilities(intercepts)
+        return weights * self.sharpness, self.predict(intercepts)
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,8 @@ class LinearScore:
     def scores(self, X: Floats) -> Floats:
         return self.terms(X) @ self.weights + self.intercepts
 
-    def probabilities(self, X: Floats) -> Floats:
-        """For a population in which all classes are equally common."""
+    def predict(self, X: Floats) -> Floats:
+        """Probabilities where all classes are equally common; or else the score itself."""
         scores = self.scores(X)
         return scores if len(self.intercepts) == 1 else np.exp(log_probabilities(scores))
 

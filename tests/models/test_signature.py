@@ -69,7 +69,7 @@ def names_for(columns):
 
 
 def auc_of(model, columns, X, y):
-    return roc_auc_score(y, model.probabilities(X[:, columns])[:, 1])
+    return roc_auc_score(y, model.predict(X[:, columns])[:, 1])
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_the_formula_is_the_model_and_finds_the_signal(style):
     X, kind = measured(logs, style)
     model, columns, held_out = fit_signature(problem_of(X[:80], y[:80], kind), max_features=10)
     names, new = names_for(columns), np.vstack([X[80:, columns], np.zeros(len(columns))])
-    expected = model.probabilities(new)
+    expected = model.predict(new)
     for label, positive in enumerate("ab"):
         formula = model.formula(names, ["a", "b"], positive)
         assert expit(evaluated(formula, names, new)) == pytest.approx(expected[:, label], abs=1e-9)
@@ -109,7 +109,7 @@ def test_several_classes_have_a_formula_each_and_names_stay_text():
     names = [f"{awkward[place % 5]}{place}" for place in range(len(columns))]
     formulas = model.formula(names, ["a", "b", "c"], None)
     scores = np.column_stack([evaluated(formulas[name], names, X[:, columns]) for name in "abc"])
-    assert softmax(scores, axis=1) == pytest.approx(model.probabilities(X[:, columns]), abs=1e-9)
+    assert softmax(scores, axis=1) == pytest.approx(model.predict(X[:, columns]), abs=1e-9)
     table = model.table(names_for(columns), ["a", "b", "c"], None)
     raised = dict(table.filter(table["coefficient"] > 0).select("feature", "class").rows())
     assert {raised.get(f"g{column}") for column in range(6)} - {None} == {"b"}
@@ -122,9 +122,7 @@ def test_depth_alone_does_not_move_the_score(style):
     X, kind = measured(logs, style)
     model, columns, _ = fit_signature(problem_of(X, y, kind), max_features=5)
     deeper = X + 3 if kind is Kind.LOG else X * 8
-    assert model.probabilities(deeper[:, columns]) == pytest.approx(
-        model.probabilities(X[:, columns])
-    )
+    assert model.predict(deeper[:, columns]) == pytest.approx(model.predict(X[:, columns]))
     table = model.table(names_for(columns), ["a", "b"], "b")
     assert table["role"].to_list() == ["marker"] * (len(columns) - 1) + ["normaliser"]
     assert table["coefficient"].sum() == pytest.approx(0)
@@ -148,7 +146,7 @@ def test_gaps_take_the_printed_fill_and_censored_values_the_extremes():
     assert fills == pytest.approx(np.nanmedian(X[:, columns], axis=0), abs=0.01)
     rows = np.tile(fills, (6, 1))
     rows[1:, 0] = np.nan, -np.inf, -100, np.inf, 100
-    filled, gap, low, very_low, high, very_high = model.probabilities(rows)[:, 1]
+    filled, gap, low, very_low, high, very_high = model.predict(rows)[:, 1]
     assert very_low == low < gap == filled < high == very_high
 
 
@@ -184,7 +182,7 @@ def test_probabilities_are_calibrated_for_equal_classes():
     X, y = study(4300, effect=0.9)
     rows = np.flatnonzero((y[:300] == 0) | (np.arange(300) < 100))
     model, columns, _ = fit_signature(problem_of(X[rows], y[rows]))
-    given = model.probabilities(X[300:, columns])[:, 1]
+    given = model.predict(X[300:, columns])[:, 1]
     for part in (given < 0.3, (given > 0.3) & (given < 0.7), given > 0.7):
         assert given[part].mean() == pytest.approx(y[300:][part].mean(), abs=0.08)
 
@@ -192,7 +190,7 @@ def test_probabilities_are_calibrated_for_equal_classes():
 def test_noise_gives_no_confident_probabilities():
     X, y = study(280, effect=0)
     model, columns, _ = fit_signature(problem_of(X[:80], y[:80]))
-    assert np.abs(model.probabilities(X[80:, columns]) - 0.5).mean() < 0.15
+    assert np.abs(model.predict(X[80:, columns]) - 0.5).mean() < 0.15
 
 
 def test_a_signature_from_batches_holds_in_a_shifted_one():
@@ -201,7 +199,7 @@ def test_a_signature_from_batches_holds_in_a_shifted_one():
     X[(batches == 0) & (y == 1), 20:30] += 3  # a difference that only one batch shows
     X += np.array([0, 0.5, -0.5, 4, 4, 4, 4, 4])[batches, None]
     model, columns, _ = fit_signature(problem_of(X[:120], y[:120], Kind.LOG, batches[:120]))
-    given, names = model.probabilities(X[120:, columns]), names_for(columns)
+    given, names = model.predict(X[120:, columns]), names_for(columns)
     assert np.mean(given.argmax(axis=1) == y[120:]) > 0.9
     assert columns[0] < 6
     log_odds = evaluated(model.formula(names, ["a", "b"], "b"), names, X[120:, columns])
@@ -214,9 +212,7 @@ def test_a_batch_that_goes_with_the_class_is_not_learned():
     batches = np.where(rng.random(500) < 0.8, y, 1 - y)
     X += batches[:, None] * rng.normal(0, 1, 300)
     model, columns, _ = fit_signature(problem_of(X[:100], y[:100], Kind.LOG, batches[:100]))
-    gap = np.diff(
-        [model.probabilities(X[100:][y[100:] == k][:, columns])[:, 1].mean() for k in (0, 1)]
-    )
+    gap = np.diff([model.predict(X[100:][y[100:] == k][:, columns])[:, 1].mean() for k in (0, 1)])
     assert abs(gap) < 0.05
 
 
@@ -234,7 +230,7 @@ def test_a_signature_for_another_scale_outlasts_a_shift_and_a_stretch():
     X, y = study(280, effect=2.5)
     problem = replace(problem_of(X[:80], y[:80], Kind.LOG), across_scales=True)
     model, columns, _ = fit_signature(problem)
-    assert np.mean(model.probabilities(X[80:, columns] / 10 - 5).argmax(axis=1) == y[80:]) > 0.9
+    assert np.mean(model.predict(X[80:, columns] / 10 - 5).argmax(axis=1) == y[80:]) > 0.9
 
 
 @pytest.mark.parametrize("kind", list(Kind))
@@ -252,7 +248,7 @@ def test_degenerate_inputs_give_a_sound_model(X, y, kind):
     problem = problem_of(np.array(X), np.array(y), kind)
     model, columns, held_out = fit_signature(problem)
     assert model.is_sound(len(columns), problem.n_classes)
-    assert model.probabilities(problem.X[:, columns]).sum(axis=1) == pytest.approx(1)
+    assert model.predict(problem.X[:, columns]).sum(axis=1) == pytest.approx(1)
     assert np.isfinite(held_out).all()
     assert (len(held_out) > 0) == (problem.n_subjects >= 10)
 
@@ -271,7 +267,7 @@ def test_it_is_stored_whole_and_is_the_same_on_any_threads():
     )
     arrays = {}
     loaded = decode(encode(again, arrays), arrays)
-    assert np.array_equal(loaded.probabilities(X[:, columns]), model.probabilities(X[:, columns]))
+    assert np.array_equal(loaded.predict(X[:, columns]), model.predict(X[:, columns]))
     assert not loaded.is_sound(len(columns) + 1, 2)
     assert not loaded.is_sound(len(columns), 3)
     assert not replace(loaded, weights=loaded.weights * np.nan).is_sound(len(columns), 2)
