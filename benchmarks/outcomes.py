@@ -137,15 +137,13 @@ def _problem(**study: Any) -> Problem:
     return prepare(as_dataset(kind="log", all_features=True, **study), [])
 
 
-def verdicts(count: int) -> None:
+def verdicts(seeds: range) -> None:
     def is_signal(design: str, seed: int) -> bool:
         return signal_test(_problem(**_nulls(np.random.default_rng(seed))[design]())).signal
 
     print_row(["Study without signal", "Called signal"], True)
     for design in _nulls(np.random.default_rng(0)):
-        print_row(
-            [design, f"{np.mean(parallel_map(partial(is_signal, design), range(count))):.1%}"]
-        )
+        print_row([design, f"{np.mean(parallel_map(partial(is_signal, design), seeds)):.1%}"])
 
 
 def _holds(outcome: str, models: list[str], seed: int) -> list[float]:
@@ -175,10 +173,10 @@ def _holds(outcome: str, models: list[str], seed: int) -> list[float]:
     return [(t > high) * 1 - (t < low) for t, (_, low, high) in zip(values, intervals, strict=True)]
 
 
-def intervals(count: int, models: list[str]) -> None:
+def intervals(seeds: range, models: list[str]) -> None:
     print_row(["Outcome", *models, "added value"], True)
     for outcome in ("survival", "continuous"):
-        sides = np.array(parallel_map(partial(_holds, outcome, models), range(count)))
+        sides = np.array(parallel_map(partial(_holds, outcome, models), seeds))
         print_row([outcome, *(f"{np.mean(each == 0):.1%}" for each in sides.T)])
 
 
@@ -197,12 +195,14 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("part", choices=["accuracy", "verdicts", "intervals", "analyze"])
     parser.add_argument("--studies", type=int, help="How many to generate of each kind.")
+    parser.add_argument("--first-seed", type=int, default=0)
     arguments = parser.parse_args()
+    seeds = range(arguments.first_seed, arguments.first_seed + 1000)[: arguments.studies]
     warnings.simplefilter("ignore", fsrank.DataWarning)
     if arguments.part == "verdicts":
-        verdicts(arguments.studies or 1000)
+        verdicts(seeds)
     elif arguments.part == "intervals":
-        intervals(arguments.studies or 200, ["signature", "covariates", "combined"])
+        intervals(seeds[: arguments.studies or 100], ["signature", "covariates", "combined"])
     else:
         {"accuracy": accuracy, "analyze": analyze}[arguments.part](arguments.shared)
 

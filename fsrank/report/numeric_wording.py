@@ -74,7 +74,7 @@ def methods(analysis: Analysis) -> dict[str, str]:
     n_subjects, n_samples = analysis.problem.n_subjects, len(analysis.problem.samples)
     changes = "random changes of the sign of each subject's part in the"
     null = {
-        True: f"{changes} log-rank scores (Lin, Wei and Ying, 1993)",
+        True: f"{changes} log-rank scores (after Lin, Wei and Ying, 1993)",
         False: f"{changes} residuals, or permutations where each subject had one outcome"
         if n_subjects < n_samples
         else "permutations of the outcome",

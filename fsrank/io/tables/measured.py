@@ -8,6 +8,7 @@ from fsrank.data.dataset import text_column
 from fsrank.data.options import CONTINUOUS
 from fsrank.errors import InputError, listing
 from fsrank.io.limits import MOST_CLASSES
+from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.columns import as_numbers, filled
 
 _RARE = 5
@@ -37,7 +38,8 @@ def either_note(texts: Texts, field: str) -> str | None:
     values = numbers.drop_nulls().unique().sort().to_numpy()
     if len(values) < 3 or numbers.count() < filled(cells).count():
         return None
-    if values[0] in (-1, 0, 1) and np.all(np.diff(values) == 1) and len(values) < 5:
+    are_codes = values[0] in (-1, 0, 1) and np.all(np.diff(values) == 1)
+    if are_codes and (len(values) < 5 or names.is_named(field, names.CLASS)):
         return None
     return (
         f"Took the {len(values)} values of {field!r} as classes. If they are amounts, give "
