@@ -72,9 +72,8 @@ def test_predictions_mean_what_they_say(analysed):
     metric, result, new = analysed
     table = fsrank.predict(result.model, new, times=[12] * (metric != "r2")).predictions
     if metric == "r2":
-        assert (
-            np.mean((table["low"] < pl.Series(new.y)) & (table["high"] > pl.Series(new.y))) > 0.88
-        )
+        low, high = table["low", "high"].to_numpy().T
+        assert 0.88 < np.mean((low < new.y) & (new.y < high)) < 1
         return
     chances = table.group_by("risk_group").agg(pl.col("survival_12").mean())
     for group, chance in chances.rows():
