@@ -12,6 +12,7 @@ import pytest
 import fsrank
 from fsrank.model_selection.assessment import Assessment, Target
 from fsrank.model_selection.intervals import Interval
+from fsrank.model_selection.protocols import STANDARD
 from fsrank.model_selection.scoring import Scorer
 from fsrank.report import class_curves, methods, wording
 from fsrank.synthetic import planted
@@ -131,6 +132,7 @@ def test_five_pairs_cannot_tell_and_their_methods_claim_no_inner_folds(analysis)
 def test_added_value_takes_signal_and_an_interval_above_zero(signal, low, claimed):
     result = SimpleNamespace(
         signal=signal,
+        target=SimpleNamespace(metric="auc"),
         verdict="signal" if signal else "no signal",
         added_value=Interval(0.05, low, 0.1),
         figures=lambda *_: {"auc": Interval(0.8, 0.7, 0.9)},
@@ -157,7 +159,8 @@ def test_words_about_stability_follow_the_shares(shares, words):
 def test_only_a_pair_that_ties_with_none_ranks_first(n_tied, words):
     gmeans = [1.0] + [0.995] * (n_tied - 1) + [0.9] * (77 - n_tied)
     pair = {"selector": "fisher", "classifier": "svm", "n_features": 5, "gmean_sd": 0.0}
-    said = wording.pair(SimpleNamespace(scores=pl.DataFrame(pair | {"gmean": gmeans})))
+    scores = pl.DataFrame(pair | {"gmean": gmeans})
+    said = wording.pair(SimpleNamespace(scores=scores, protocol=STANDARD))
     assert words in said
     assert ("ranks first" in said) == (n_tied == 1)
 
