@@ -48,7 +48,7 @@ def checked_prediction(
     _check_blanks(predictor, data, X, notes)
     scaled = reference.preprocessor(X)
     empty = reference.mostly_missing(X)
-    off = reference.off_scale(X, scaled) & ~empty
+    off = reference.off_scale(X, scaled) & ~empty & (not predictor.any_scale)
     if off.sum() > (~empty).sum() / 2:
         furthest = reference.preprocessor.kept[np.argsort(-np.abs(reference.shifts(scaled[off])))]
         raise InputError(
