@@ -1,6 +1,7 @@
 """Intervals whose unit is the subject."""
 
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ Z = 1.96
 # ones would. benchmarks/intervals.py measures how often the widened intervals hold the truth.
 VARIANCE_FROM_TRAINING = 1.5
 
+_GAIN_FROM_ALL_SAMPLES = 1.25
 _SHARES = np.linspace(0, 1, 2001)
 _SUBJECTS_ASSUMED_ALIKE = 10
 
@@ -52,6 +54,17 @@ def score_interval(estimate: float, variance: Callable[[Floats], Floats]) -> Int
     """As Wilson's: every figure from 0 to 1 that, with its own variance, could have given this."""
     possible = np.r_[_SHARES[(_SHARES - estimate) ** 2 <= Z**2 * variance(_SHARES)], estimate]
     return Interval(float(estimate), float(possible.min()), float(possible.max()))
+
+
+def for_the_whole_model(auc: Interval) -> Interval:
+    """A fold's model learns from fewer samples, and the final one may part the classes further.
+
+    Near 1 that outweighs sampling error, so the upper bound rises, as a distance between classes.
+    """
+    if auc.high is None or not 0.5 < auc.high < 1:
+        return auc
+    normal = NormalDist()
+    return auc._replace(high=normal.cdf(_GAIN_FROM_ALL_SAMPLES * normal.inv_cdf(auc.high)))
 
 
 def outer_repeats(n_samples: int) -> int:

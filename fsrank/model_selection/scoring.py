@@ -14,6 +14,7 @@ from fsrank.model_selection.intervals import (
     Interval,
     Z,
     effective_size,
+    for_the_whole_model,
     score_interval,
 )
 from fsrank.model_selection.metrics import gmean, recalls
@@ -91,7 +92,8 @@ class Scorer:
         def variance(a: Floats) -> Floats:
             return factor * a * (1 - a) * ((1 - a) / (2 - a) + a / (1 + a))
 
-        return score_interval(area, variance)
+        interval = score_interval(area, variance)
+        return interval if self.widening == 1 else for_the_whole_model(interval)
 
     def auc_gain(self, better: Floats, base: Floats) -> Interval:
         """The difference of two models' AUCs on the same samples, with DeLong's interval."""
