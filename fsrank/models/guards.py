@@ -184,7 +184,8 @@ def _adapted(predictor: Predictor, X: Floats, notes: list[str]) -> Floats:
     low, high = (np.take_along_axis(quantiles, below + step, axis=0) for step in (0, 1))
     notes.append(
         "Each feature was aligned to its distribution in the training data, without the labels. "
-        "That assumes that this cohort has about the same mix of outcomes as the training samples, "
-        "and makes each prediction depend on the other samples in the file."
+        "That assumes that this cohort has about the same mix of classes as the training samples, "
+        "or the same spread of another outcome, and makes each prediction depend on the other "
+        "samples in the file."
     )
     return np.where(np.isnan(X), np.nan, low + (places - below) * (high - low))

@@ -39,8 +39,8 @@ def test_planted_features_are_found_by_name(found):
 
 def test_stand_ins_are_named(counts):
     X = counts.X.copy()
-    X[:, counts.features.index("planted_3")] = 5
-    X[:, counts.features.index("planted_4")] = 5
+    for name in ("planted_2", "planted_3", "planted_5"):  # so that no set can do without a twin
+        X[:, counts.features.index(name)] = 5
     features = fsrank.key_features(replace(counts, X=X)).features
     twins = features.filter(pl.col("feature").str.starts_with("planted_0"))
     assert twins.height
