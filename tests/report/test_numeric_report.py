@@ -61,3 +61,12 @@ def test_kaplan_meier_curves_are_of_held_out_groups():
     texts = [text.get_text() for text in result.plot_kaplan_meier().axes[1].texts]
     assert sum(map(int, texts[:: len(texts) // 3])) == 120
     assert "risk_group" in result.to_anndata().obs
+
+
+def test_the_other_commands_speak_of_survival(tmp_path):
+    data, file = survival(50, 6, n_planted=1, effect=3), tmp_path / "study.csv"
+    data.obs.hstack(pl.DataFrame(data.X, data.features)).write_csv(file)
+    assert "event where event is 1" in run("inspect", file)
+    assert "concordance" in run("evaluate", file, "--repeats", 1)
+    assert "probe alone" in run("recommend", file, "--probe-repeats", 1)
+    assert "Key features for ridge" in run("keygenes", file, "--out", tmp_path / "out")

@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from fsrank.data.dataset import Roles
-from fsrank.data.options import InputOptions
+from fsrank.data.options import CLASSES, InputOptions
 from fsrank.model_selection.protocols import Protocol
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ def protocol_keys(protocol: Protocol) -> dict[str, Any]:
         "balanced": protocol.balanced,
         "pooled": protocol.pooled,
     }
+    if protocol.outcome != CLASSES:  # the keys of scores from format 1 must still match
+        settings |= {"outcome": protocol.outcome, "metric": protocol.metric}
     return {"protocol": protocol.name, "settings": json.dumps(settings, sort_keys=True)}
 
 

@@ -7,7 +7,7 @@ import pytest
 from fsrank.data.dataset import Roles
 from fsrank.data.options import InputOptions
 from fsrank.data.problem import prepare
-from fsrank.model_selection.protocols import PAPER, Protocol
+from fsrank.model_selection.protocols import Protocol, protocol_named
 from fsrank.repository.store import arrays, forms
 from fsrank.repository.store.layout import Layout
 from fsrank.synthetic import planted
@@ -22,7 +22,7 @@ def test_no_field_is_missing_from_its_stored_form():
     assert set(forms.OPTIONS) == names(InputOptions)
     assert set(forms.ROLES) == names(Roles)
     assert set(forms.search_form(Settings())) == names(Settings)
-    key = forms.protocol_keys(PAPER)["settings"]
+    key = forms.protocol_keys(protocol_named("survival"))["settings"]
     assert {name for name in names(Protocol) if f'"{name}":' not in key} == {"repeats"}
 
 
