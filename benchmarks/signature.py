@@ -16,7 +16,7 @@ from scipy.optimize import minimize_scalar
 import fsrank
 from fsrank.data.batches import is_raw, logged
 from fsrank.data.problem import Problem, prepare
-from fsrank.io.arrays import from_arrays
+from fsrank.io.arrays import as_dataset
 from fsrank.methods.classifiers.model import log_probabilities
 from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.folds import prepare_all
@@ -141,7 +141,7 @@ def cohorts(arguments: Any) -> None:
         y, rows = np.unique(samples[label], return_inverse=True)[1], []
         for cohort in sorted(set(batches)):
             new = batches == cohort
-            known = prepare(from_arrays(X[~new], y[~new]).with_role("batch", batches[~new]))
+            known = prepare(as_dataset(X[~new], y[~new]).with_role("batch", batches[~new]))
             model, columns, _ = fit_signature(known)
             scores = model.scores(X[new][:, columns])
             accuracy = balanced_accuracy(y[new], scores.argmax(axis=1))
@@ -157,7 +157,7 @@ def speed(_arguments: Any) -> None:
         y = np.arange(n) % n_classes
         X = rng.normal(size=(n, width))
         X[:, :200] += rng.normal(0, 0.7, (n_classes, 200))[y]
-        problem, seconds = prepare(from_arrays(X, y)), []
+        problem, seconds = prepare(as_dataset(X, y)), []
         for _ in range(5 if X.size < 1e7 else 1):
             start = time.process_time()
             fit_signature(problem, threads=1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsrank.data.problem import prepare
-from fsrank.io.arrays import from_arrays
+from fsrank.io.arrays import as_dataset
 from fsrank.methods.training import Training
 from fsrank.preprocessing.scaling import fit_min_max
 
@@ -23,4 +23,4 @@ def training_of(X, y, balanced=False, seed=0):
 
 
 def problem_of(X, y, subjects=None):
-    return prepare(from_arrays(X, y, subjects))
+    return prepare(as_dataset(X, y, subjects=subjects))

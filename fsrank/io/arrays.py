@@ -115,10 +115,6 @@ def _for_python(data: Dataset) -> Dataset:
     return replace(data, source=replace(data.source, label_help=advice))
 
 
-def from_arrays(X: Any, y: Any, subjects: Any = None) -> Dataset:
-    return as_dataset(X, y, subjects=subjects, all_features=True)
-
-
 def _text_roles(data: Dataset) -> set[str]:
     """The columns that were tidied when they got their roles."""
     roles = data.roles

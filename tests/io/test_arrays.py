@@ -9,7 +9,7 @@ import scipy.sparse
 
 from fsrank.data.dataset import Roles
 from fsrank.errors import InputError
-from fsrank.io.arrays import as_dataset, as_texts, from_arrays
+from fsrank.io.arrays import as_dataset, as_texts
 
 X = np.array([[1, np.nan], [3, 4], [0, 6]])
 Y = ["a", "b", "a"]
@@ -27,22 +27,22 @@ Y = ["a", "b", "a"]
     ],
 )
 def test_every_kind_of_matrix(given):
-    data = from_arrays(given, Y)
+    data = as_dataset(given, Y)
     np.testing.assert_array_equal(data.X, X)
     assert data.X.dtype == np.float64
     assert data.features == (["A", "B"] if hasattr(given, "columns") else ["x0", "x1"])
 
 
 def test_a_float_array_is_not_copied():
-    assert np.shares_memory(from_arrays(X, Y).X, X)
+    assert np.shares_memory(as_dataset(X, Y).X, X)
 
 
 def test_pandas_objects_with_different_indexes_are_refused():
     frame, labels = pd.DataFrame(X, index=list("pqr")), pd.Series(Y, index=list("pqr"))
-    assert from_arrays(frame, labels).samples == ["p", "q", "r"]
+    assert as_dataset(frame, labels).samples == ["p", "q", "r"]
     for y, subjects in ((labels[::-1], None), (Y, labels.reset_index(drop=True))):
         with pytest.raises(InputError, match="different indexes"):
-            from_arrays(frame, y, subjects)
+            as_dataset(frame, y, subjects=subjects)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_pandas_objects_with_different_indexes_are_refused():
 )
 def test_bad_arrays(given, y, cause):
     with pytest.raises(InputError, match=cause):
-        from_arrays(given, y)
+        as_dataset(given, y, all_features=True)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import scipy.sparse
 import fsrank
 from fsrank.errors import InputError
 from fsrank.io import limits
-from fsrank.io.arrays import from_arrays
+from fsrank.io.arrays import as_dataset
 
 
 def test_the_limits_are_above_what_users_bring():
@@ -53,4 +53,4 @@ def test_a_small_file_with_a_huge_shape_is_refused_unread(tmp_path):
     with pytest.raises(InputError, match="limit"):
         fsrank.read(tmp_path / "a.h5ad")
     with pytest.raises(InputError, match="limit"):
-        from_arrays(scipy.sparse.csr_matrix((10**4, 10**6)), np.zeros(10**4))
+        as_dataset(scipy.sparse.csr_matrix((10**4, 10**6)), np.zeros(10**4))

@@ -11,7 +11,7 @@ from fsrank._runtime.stored import decode, encode
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import prepare
 from fsrank.errors import InputError
-from fsrank.io.arrays import from_arrays
+from fsrank.io.arrays import as_dataset
 from fsrank.models.signature import fit_signature
 from fsrank.models.signature_selection import RIDGE, Targets, forward_selection
 
@@ -26,7 +26,7 @@ def study(n=80, n_classes=2, markers=6, effect=1.5, seed=0, width=300):
 
 
 def problem_of(X, y, kind=None, batches=None):
-    data = from_arrays(X, y)
+    data = as_dataset(X, y)
     if batches is not None:
         data = data.with_role("batch", batches.astype(str).astype(object))
     problem = prepare(data, sorted(set(data.y)))

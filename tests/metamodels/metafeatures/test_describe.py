@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from fsrank.data.dataset import names_frame
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import prepare
-from fsrank.io.arrays import from_arrays
+from fsrank.io.arrays import as_dataset
 from fsrank.metamodels.metafeatures.describe import describe
 from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN
 from fsrank.metamodels.metafeatures.paper import PAPER_NAMES
@@ -87,6 +87,6 @@ def test_the_signal_metafeatures_follow_what_was_planted():
 )
 def test_any_matrix_of_any_kind_and_grouping_is_described(X, kind, subjects):
     rows = np.arange(12)
-    problem = prepare(from_arrays(np.ones_like(X), rows % 3), list("012"))
+    problem = prepare(as_dataset(np.ones_like(X), rows % 3), list("012"))
     problem = replace(problem, X=X, groups=rows % subjects, kind=kind)
     assert np.isfinite(list(describe(problem).values())).all()
