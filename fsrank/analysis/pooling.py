@@ -15,6 +15,7 @@ from fsrank.data.cohorts import by_symbol, merged
 from fsrank.data.dataset import Dataset, names_frame, text_column
 from fsrank.data.kinds import kind_of
 from fsrank.data.matching import match_features
+from fsrank.data.options import CLASSES
 from fsrank.data.outcomes import Classes
 from fsrank.data.problem import Problem, prepare
 from fsrank.errors import InputError, listing
@@ -33,9 +34,11 @@ class Pool:
 def pool(studies: Sequence[Dataset], threads: int | None, progress: Progress | None) -> Pool:
     """Refuse studies that cannot be compared, and pool the others' standardised effects."""
     problems = [prepare(data) for data in studies]
-    _check_outcomes(problems)
+    _check_classes(problems)
     studies = comparable(studies)
-    merged(studies)  # it refuses studies that share samples, or too few features
+    merged(
+        studies
+    )  # it refuses studies that share samples or too few features, or differ in outcome
     included = [signal_test(each, threads=threads).verdict != CANNOT_TELL for each in problems]
     kept = [data for data, counts in zip(studies, included, strict=True) if counts]
     if len(kept) < 2:
@@ -43,9 +46,8 @@ def pool(studies: Sequence[Dataset], threads: int | None, progress: Progress | N
     positive, tables = _positive(problems), list[pl.DataFrame]()
     for done, data in enumerate(kept, start=1):
         problem = prepare(_by_gene(data))
-        table = feature_effects(
-            problem, 0 if problem.numeric else problem.class_outcome.positive(positive)
-        )
+        place = 0 if problem.numeric else problem.class_outcome.positive(positive)
+        table = feature_effects(problem, place, threads)
         tables.append(table.drop_nulls("standardised").with_columns(dataset=pl.lit(data.name)))
         if progress:
             progress(done, len(kept))
@@ -65,8 +67,8 @@ def comparable(studies: Sequence[Dataset]) -> list[Dataset]:
         var, symbols = data.var, [known.get(feature) for feature in data.features]
         if data.symbols is None and any(symbols):
             var = var.with_columns(text_column("symbol", np.array(symbols, object)))
-        classes = () if data.labels is None else tuple(prepare(data).classes)
-        options = replace(data.options, classes=classes)
+        classes = prepare(data).classes if data.roles.outcome == CLASSES else ()
+        options = replace(data.options, classes=tuple(classes))
         found.append(replace(data, var=var, options=options))
     return found
 
@@ -99,10 +101,10 @@ def random_effects(effects: Floats, errors: Floats) -> dict[str, Floats]:
     }
 
 
-def _check_outcomes(problems: Sequence[Problem]) -> None:
+def _check_classes(problems: Sequence[Problem]) -> None:
     """An effect compares one class with the others, so those must be the same throughout."""
     if any(each.numeric for each in problems):
-        return  # merging the studies refuses outcomes of different types
+        return
     if len({frozenset(name.casefold() for name in each.classes) for each in problems}) > 1:
         found = "; ".join(f"{each.name} has {listing(each.classes)}" for each in problems)
         raise InputError(

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import polars as pl
 
@@ -27,20 +27,19 @@ def default_settings(threads: int | None = None) -> AnalysisSettings:
 class Record:
     test: SignalTest
     model: SavedModel
-    held_out: dict[tuple[str, str], list[Any]]
-    """By model and by what it was tested on, the arrays of its assessment."""
+    held_out: dict[tuple[str, str], Floats]
+    """By model and by what it was tested on, the rows of its assessment."""
     selection_shares: Floats
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
-        held_out = {key: [each.rows] for key, each in analysis.assessments.items()}
+        held_out = {key: each.rows for key, each in analysis.assessments.items()}
         return cls(analysis.test, analysis.model, held_out, analysis.selection_shares)
 
     def analysis(self, problem: Problem, settings: AnalysisSettings, stage: Stage) -> Analysis:
         target = settings.target(problem)
         assessments = {
-            (name, way): assessment_of(problem, target, name, way, *arrays)
-            for (name, way), arrays in self.held_out.items()
+            key: assessment_of(problem, target, *key, rows) for key, rows in self.held_out.items()
         }
         shares = self.selection_shares
         return Analysis(problem, settings, self.test, self.model, assessments, shares, stage=stage)

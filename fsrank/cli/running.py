@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from fsrank.cli.printing import progress_bar, remark, say
+from fsrank.data.options import CONTINUOUS, SURVIVAL
 from fsrank.errors import listing
 from fsrank.flows.messages import Advance, Listener, Notice
 
@@ -51,7 +52,8 @@ def print_status(status: dict[str, Any]) -> None:
     for row in status["protocols"].iter_rows(named=True):
         version = row["model_version"]
         model = f"metamodels at version {version}" if version else "no metamodels of its own yet"
-        say(f"Scored by {row['protocol']}: {row['scored']}, {row['repeats']} repeat(s); {model}")
+        scored = f"Scored by {row['protocol']}: {row['scored']}, {row['repeats']} repeat(s)"
+        say(scored if row["protocol"] in (CONTINUOUS, SURVIVAL) else f"{scored}; {model}")
     searched, signal_found = status["searched_for_key_features"], status["with_signal"]
     say(f"Searched for key features: {searched}, of which {signal_found} have signal")
     say(f"Analysed, and ready for `fsrank export`: {status['analysed']}")

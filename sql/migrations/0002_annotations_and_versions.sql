@@ -46,9 +46,6 @@ ALTER TABLE store.key_feature_accuracy ALTER nested DROP NOT NULL;
 ALTER TABLE store.key_feature_accuracy ALTER apparent DROP NOT NULL;
 ALTER TABLE store.key_feature_accuracy ALTER all_features DROP NOT NULL;
 
-UPDATE store.dataset SET identity = matrix;
-UPDATE store.key_search SET verdict = if(signal, 'signal', 'no signal');
-
 -- Whole analyses, and the studies of one question.
 ALTER TABLE store.dataset ADD COLUMN question VARCHAR;
 ALTER TABLE store.dataset ADD COLUMN symbols VARCHAR;
@@ -190,24 +187,18 @@ COMMENT ON TABLE store.link IS
 COMMENT ON COLUMN store.link.files IS 'A hash of the paths that they name.';
 INSERT INTO store.link VALUES ('');
 
-CREATE TABLE store.numeric_pair_score (
-    dataset_id INTEGER NOT NULL,
-    protocol VARCHAR NOT NULL,
-    selector VARCHAR NOT NULL,
-    classifier VARCHAR NOT NULL,
-    metric VARCHAR NOT NULL,
-    score DOUBLE NOT NULL,
-    score_sd DOUBLE,
-    n_features INTEGER NOT NULL,
-    PRIMARY KEY (dataset_id, protocol, selector, classifier)
-);
-COMMENT ON TABLE store.numeric_pair_score IS
-    'The score of each pair on each dataset whose outcome is a number or survival.';
-COMMENT ON COLUMN store.numeric_pair_score.dataset_id IS 'The dataset, in store.dataset.';
-COMMENT ON COLUMN store.numeric_pair_score.protocol IS 'The protocol: continuous or survival.';
-COMMENT ON COLUMN store.numeric_pair_score.selector IS 'The feature selector.';
-COMMENT ON COLUMN store.numeric_pair_score.classifier IS 'The regressor.';
-COMMENT ON COLUMN store.numeric_pair_score.metric IS 'What the score is: r2 or concordance.';
-COMMENT ON COLUMN store.numeric_pair_score.score IS 'The mean score at the best number of features.';
-COMMENT ON COLUMN store.numeric_pair_score.score_sd IS 'Its standard deviation between repeats.';
-COMMENT ON COLUMN store.numeric_pair_score.n_features IS 'The best number of features.';
+-- Survival and continuous outcomes, whose pairs are not ranked by Gmean.
+ALTER TABLE store.dataset ADD COLUMN outcome VARCHAR DEFAULT 'classes';
+ALTER TABLE store.pair_score ADD COLUMN metric VARCHAR DEFAULT 'gmean';
+ALTER TABLE store.pair_score RENAME gmean TO score;
+ALTER TABLE store.pair_score RENAME gmean_sd TO score_sd;
+ALTER TABLE store.pair_score RENAME repeat_gmeans TO repeat_scores;
+COMMENT ON COLUMN store.dataset.outcome IS 'classes, continuous or survival.';
+COMMENT ON COLUMN store.pair_score.metric IS 'What the scores are: gmean, r2 or concordance.';
+COMMENT ON COLUMN store.pair_score.score IS 'The mean score at the best number of features.';
+COMMENT ON COLUMN store.pair_score.repeat_scores IS
+    'Each repeat''s score at that number of features.';
+COMMENT ON COLUMN store.pair_score.mean_curve IS 'The mean score at each of them.';
+
+UPDATE store.dataset SET identity = matrix;
+UPDATE store.key_search SET verdict = if(signal, 'signal', 'no signal');

@@ -1,4 +1,4 @@
--- The best pair for each dataset. A score is no estimate of accuracy, and without signal the best is luck.
+-- The best pair for each dataset. Gmean is no estimate of accuracy, and without signal the best is luck.
 SELECT dataset, protocol, selector, classifier, gmean, gmean_sd, n_features, verdict, metric, score
 FROM pair_scores
 LEFT JOIN verdicts USING (dataset)

@@ -1,4 +1,4 @@
--- Each classifier's key features, with their nested balanced accuracy.
+-- Each classifier's key features, with their nested balanced accuracy, R² or concordance.
 SELECT
     dataset,
     classifier,

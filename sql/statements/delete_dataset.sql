@@ -6,7 +6,6 @@ DELETE FROM store.failure WHERE name IN (SELECT name FROM store.dataset WHERE id
 DELETE FROM store.description WHERE dataset_id = $dataset_id;
 DELETE FROM store.evaluation WHERE dataset_id = $dataset_id;
 DELETE FROM store.pair_score WHERE dataset_id = $dataset_id;
-DELETE FROM store.numeric_pair_score WHERE dataset_id = $dataset_id;
 DELETE FROM store.recommendation WHERE dataset_id = $dataset_id;
 DELETE FROM store.metamodel_evaluation WHERE dataset_id = $dataset_id;
 DELETE FROM store.key_search WHERE dataset_id = $dataset_id;

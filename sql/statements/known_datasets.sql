@@ -1,5 +1,5 @@
 WITH scores AS (
-    SELECT dataset_id, list(gmean ORDER BY selector, classifier) AS scores
+    SELECT dataset_id, list(score ORDER BY selector, classifier) AS scores
     FROM store.pair_score WHERE protocol = $protocol GROUP BY dataset_id
 )
 SELECT name, study, fingerprint, marks, names, "values", scores, curves

@@ -7,30 +7,24 @@ unread AS (
     SELECT path FROM store.file WHERE signature = ''
     UNION SELECT subject FROM store.failure WHERE step = 'ingest' AND verdict <> 'failed'
 ),
-well_read AS (
-    SELECT *, coalesce(roles ->> 'outcome', 'classes') AS outcome
-    FROM store.dataset WHERE (name, 'reading') IN (FROM current)
-),
--- The run's protocol for every dataset of classes, that of its outcome for every other dataset,
--- and any protocol whose stored scores are outdated.
+well_read AS (FROM store.dataset WHERE (name, 'reading') IN (FROM current)),
+-- The run's protocol for each dataset's type of outcome, and any other whose scores are outdated.
 scorings AS (
     SELECT
         id,
-        asked.protocol,
-        greatest(
-            CASE asked.protocol WHEN $protocol THEN $repeats WHEN outcome THEN $numeric_repeats ELSE 0 END,
-            evaluation.repeats
-        ) AS repeats,
+        due.protocol,
+        greatest(asked.repeats, evaluation.repeats) AS repeats,
         evaluation.repeats AS stored,
         curves,
-        (name, 'scores ' || asked.protocol) IN (FROM current)
-            AND (asked.protocol <> $protocol OR settings = $settings) AS holds
+        (name, 'scores ' || due.protocol) IN (FROM current)
+            AND (asked.settings IS NULL OR evaluation.settings = asked.settings) AS holds
     FROM (
-        SELECT id AS dataset_id, if(outcome = 'classes', $protocol, outcome) AS protocol FROM well_read
+        SELECT id AS dataset_id, protocol FROM store.dataset JOIN asked USING (outcome)
         UNION SELECT dataset_id, protocol FROM store.evaluation
-    ) AS asked
-    JOIN well_read ON id = asked.dataset_id
+    ) AS due
+    JOIN well_read ON id = due.dataset_id
     LEFT JOIN store.evaluation USING (dataset_id, protocol)
+    LEFT JOIN asked ON asked.protocol = due.protocol
 ),
 missing AS (
     SELECT id, 'renew' AS step FROM store.dataset
@@ -51,4 +45,4 @@ FROM missing
 JOIN store.dataset USING (id)
 LEFT JOIN store.failure ON failure.subject = path AND failure.step = missing.step
 WHERE verdict IS NULL OR verdict IN ('interrupted', 'retrying')
-ORDER BY protocol <> $protocol, n_samples::BIGINT * n_features DESC, dataset.name;
+ORDER BY protocol NOT IN (SELECT protocol FROM asked), n_samples::BIGINT * n_features DESC, dataset.name;

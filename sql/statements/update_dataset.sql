@@ -4,6 +4,14 @@ DELETE FROM store.failure WHERE subject IN (SELECT path FROM store.dataset WHERE
 UPDATE store.pool SET method_version = 0
 WHERE list_contains(dataset_ids, $dataset_id)
     AND (SELECT name FROM new_dataset) <> (SELECT name FROM store.dataset WHERE id = $dataset_id);
+-- Scores and metafeatures for another type of outcome could never be computed again.
+DELETE FROM store.pair_score WHERE dataset_id IN (
+    SELECT id FROM store.dataset, new_dataset AS new WHERE id = $dataset_id AND dataset.outcome <> new.outcome
+);
+DELETE FROM store.evaluation
+WHERE dataset_id = $dataset_id AND dataset_id NOT IN (SELECT dataset_id FROM store.pair_score);
+DELETE FROM store.description
+WHERE dataset_id = $dataset_id AND (SELECT outcome FROM new_dataset) <> 'classes';
 UPDATE store.dataset SET
     name = new.name,
     path = new.path,
@@ -11,6 +19,7 @@ UPDATE store.dataset SET
     question = new.question,
     symbols = new.symbols,
     kind = new.kind,
+    outcome = new.outcome,
     n_samples = new.n_samples,
     n_subjects = new.n_subjects,
     n_features = new.n_features,

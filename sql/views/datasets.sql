@@ -17,8 +17,8 @@ SELECT
     dataset.fsrank_version,
     dataset.roles,
     dataset.question,
-    dataset.method_version < method.version AS outdated,
-    coalesce(dataset.roles ->> 'outcome', 'classes') AS outcome
+    dataset.outcome,
+    dataset.method_version < method.version AS outdated
 FROM store.dataset
 JOIN store.method ON method.method = 'reading';
 
@@ -44,5 +44,5 @@ COMMENT ON COLUMN datasets.fsrank_version IS 'The release of fsrank that wrote t
 COMMENT ON COLUMN datasets.roles IS
     'The columns that hold the label, subject, batch and covariates; NULL if read by fsrank 0.1.';
 COMMENT ON COLUMN datasets.question IS 'The question that it is a study of, if one was stated.';
+COMMENT ON COLUMN datasets.outcome IS 'classes, continuous or survival.';
 COMMENT ON COLUMN datasets.outdated IS 'Whether the next sync will compute it again.';
-COMMENT ON COLUMN datasets.outcome IS 'The type of its outcome: classes, continuous or survival.';

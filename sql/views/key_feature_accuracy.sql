@@ -18,10 +18,10 @@ SELECT
     key_search.fsrank_version,
     key_search.verdict,
     key_search.level,
-    key_search.method_version < method.version AS outdated,
-    CASE dataset.roles ->> 'outcome'
+    CASE dataset.outcome
         WHEN 'continuous' THEN 'r2' WHEN 'survival' THEN 'concordance' ELSE 'balanced_accuracy'
-    END AS metric
+    END AS metric,
+    key_search.method_version < method.version AS outdated
 FROM store.key_feature_accuracy
 JOIN store.key_search USING (dataset_id)
 JOIN store.dataset ON dataset.id = key_search.dataset_id
@@ -53,6 +53,6 @@ COMMENT ON COLUMN key_feature_accuracy.fsrank_version IS
     'The release of fsrank that wrote this row.';
 COMMENT ON COLUMN key_feature_accuracy.verdict IS 'signal, no signal or cannot tell. Accuracies may be NULL under the last.';
 COMMENT ON COLUMN key_feature_accuracy.level IS 'The level of the interval: 0.95, or 0.9 from fsrank 0.1.';
-COMMENT ON COLUMN key_feature_accuracy.outdated IS 'Whether the next sync will compute it again.';
 COMMENT ON COLUMN key_feature_accuracy.metric IS
-    'What nested, apparent and all_features hold: balanced_accuracy or, in its place, r2 or concordance.';
+    'What nested, apparent, all_features and chance hold: balanced_accuracy, or for another outcome r2 or concordance.';
+COMMENT ON COLUMN key_feature_accuracy.outdated IS 'Whether the next sync will compute it again.';

@@ -13,7 +13,7 @@ JOIN store.method ON method.method = 'scores ' || evaluation.protocol;
 
 COMMENT ON VIEW scorings IS 'How each dataset''s pair scores were made.';
 COMMENT ON COLUMN scorings.dataset IS 'The dataset''s name: its file name less the extensions.';
-COMMENT ON COLUMN scorings.protocol IS 'The protocol: standard or paper.';
+COMMENT ON COLUMN scorings.protocol IS 'The protocol: standard, paper, continuous or survival.';
 COMMENT ON COLUMN scorings.settings IS 'The protocol''s settings.';
 COMMENT ON COLUMN scorings.seed IS 'The seed of every random choice.';
 COMMENT ON COLUMN scorings.repeats IS 'Repeats of cross-validation.';

@@ -1,13 +1,13 @@
 CREATE VIEW win_rates AS
 WITH methods AS (
-    SELECT dataset_id, protocol, 'selector' AS part, selector AS method, gmean FROM store.pair_score
+    SELECT dataset_id, protocol, 'selector' AS part, selector AS method, score FROM store.pair_score
     UNION ALL
-    SELECT dataset_id, protocol, 'classifier', classifier, gmean FROM store.pair_score
+    SELECT dataset_id, protocol, 'classifier', classifier, score FROM store.pair_score
 ),
 best AS (
     SELECT
         dataset_id, protocol, part, method,
-        max(gmean) = max(max(gmean)) OVER (PARTITION BY dataset_id, protocol) AS won
+        max(score) = max(max(score)) OVER (PARTITION BY dataset_id, protocol) AS won
     FROM methods
     GROUP BY dataset_id, protocol, part, method
 ),
@@ -20,7 +20,7 @@ FROM shares
 GROUP BY protocol, part, method;
 
 COMMENT ON VIEW win_rates IS 'How often each selector and classifier is part of the best pair.';
-COMMENT ON COLUMN win_rates.protocol IS 'The protocol: standard or paper.';
+COMMENT ON COLUMN win_rates.protocol IS 'The protocol: standard, paper, continuous or survival.';
 COMMENT ON COLUMN win_rates.part IS 'selector or classifier.';
 COMMENT ON COLUMN win_rates.method IS 'Its name.';
 COMMENT ON COLUMN win_rates.wins IS 'The datasets that it won. Tied methods share a win.';

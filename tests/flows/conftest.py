@@ -1,13 +1,18 @@
+from dataclasses import replace
+
 import pytest
-from repositories import QUICK, write, write_dataset
+from repositories import QUICK, write, write_data, write_studies
+
+from fsrank.synthetic import cohorts
 
 
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
-    """Two datasets, a copy and a bad file."""
+    """Two studies of one question, a copy and a bad file."""
     folder = tmp_path_factory.mktemp("corpus")
-    for name, seed in {"a": 0, "b": 1, "copy": 1}.items():
-        write_dataset(folder / f"{name}.csv", seed, shift=3)
+    a, b = cohorts((20, 20), n_features=12, n_planted=2, shift=3)
+    write_studies(folder, [replace(a, name="a"), replace(b, name="b")])
+    write_data(folder / "copy.csv", b)
     write(folder / "bad.csv", "gene,label\n1,x\n2,x\n")
     return folder
 

@@ -3,7 +3,7 @@ def test_the_demo_finds_the_planted_genes_and_none_in_noise(tmp_path, cli):
     datasets = {row["dataset"]: row for row in result["datasets"]}
     noise = datasets.pop("pure_noise")
     assert (noise["signal"], noise["key_genes"]) == (False, 0)
-    assert len(datasets) == 6
+    assert len(datasets) == 5
     assert all(row["planted"] >= 1 and row["nested"] > 0.6 for row in datasets.values())
     assert {"probe", "network"} <= {row["metamodel"] for row in result["metamodels"]}
     from_the_rest = [row for row in result["transfers"] if row["trained_on"] == "the rest"]

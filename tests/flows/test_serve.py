@@ -72,7 +72,7 @@ def states(api, kind="flow_runs"):
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("serve")
     home, profile = folder / "home", folder / "users-prefect"
-    command = ("serve", "--home", home, "--port", "0", "--interval", "2", *QUICK)
+    command = ("serve", "--home", home, "--port", "0", "--interval", "2", *QUICK, "--no-analysis")
     write_dataset(home / "inbox" / "a.csv", shift=3)
     write(home / "inbox" / "bad.csv", "gene,label\n1,x\n2,x\n")
     for seed in (1, 2):
@@ -264,7 +264,7 @@ def test_the_systemd_unit_is_valid(tmp_path):
 
 
 def test_a_sync_beside_serve_repeats_no_work(tmp_path):
-    options = ("--home", tmp_path, "--no-key-features", *QUICK)
+    options = ("--home", tmp_path, "--no-key-features", "--no-analysis", *QUICK)
     with started("serve", "--port", "0", "--interval", "1", *options) as serve:
         read_until(serve, "Prefect UI")
         for seed in range(2):

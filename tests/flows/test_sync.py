@@ -44,6 +44,8 @@ def test_sync_fills_the_tables_and_a_second_one_computes_nothing(corpus, clean, 
     assert len(before["pair_scores"]) == 2 * 12
     assert {row[0] for row in before["metafeatures"]} == {"a", "b"}
     assert [row[0] for row in before["failures"]] == ["bad"]
+    assert [len(before[view]) for view in ("feature_effects", "pooled_effects")] == [24, 12]
+    assert {row[1:3] for row in before["transfers"]} == {("a", "b"), ("b", "a")}
     leading = column(clean, "SELECT DISTINCT feature FROM key_features WHERE rank = 1")
     assert {name.partition("_")[0] for name in leading} == {"planted"}
 
@@ -82,7 +84,7 @@ def test_a_deadly_file_blocks_no_other_and_passing_faults_and_copies_are_waited_
         write_dataset(inbox / f"{name}.csv", seed)
     lines = (inbox / "slow.csv").read_text().splitlines(keepends=True)
     environment = environment_with(tmp_path, FAULTY_READER)
-    command = ("sync", "--home", inbox.parent, *QUICK, "--no-key-features")
+    command = ("sync", "--home", inbox.parent, *QUICK, "--no-key-features", "--no-analysis")
     with (inbox / "slow.csv").open("w") as copy, started(*command, env=environment) as process:
         print(*lines[:15], sep="", end="", file=copy, flush=True)
         read_until(process, "Waiting for inbox/slow.csv")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from fsrank.data.options import SURVIVAL
+import polars as pl
+
 from fsrank.model_selection.protocols import protocol_named
 from fsrank.repository.jobs import attempts, damage
 from fsrank.repository.jobs.arrivals import find_arrivals
@@ -98,13 +99,11 @@ def to_retrain(request: Request) -> list[Work]:
 
 def _missing(request: Request, step: str = "") -> list[Work]:
     """The work of one step, or of all. Each step is a branch of missing_work.sql."""
-    protocol = request.scoring
-    rows = request.repository.read(
-        "missing_work",
-        repeats=protocol.repeats,
-        numeric_repeats=request.repeats or protocol_named(SURVIVAL).repeats,
-        **protocol_keys(protocol),
+    asked = pl.DataFrame(
+        protocol_keys(protocol) | {"outcome": protocol.outcome, "repeats": protocol.repeats}
+        for protocol in request.scorings
     )
+    rows = request.repository.read("missing_work", asked=asked)
     is_on = {_KEY_FEATURES: request.key_features, _ANALYSE: request.analysis}
     wanted = (row for row in rows if is_on.get(row["step"], True))
     return [Work(**row) for row in wanted if row["step"].startswith(step)]

@@ -14,11 +14,11 @@ from fsrank.repository.store.queries import query
 from fsrank.repository.store.repository import Repository
 from fsrank.synthetic import PLANTED, cohorts, planted
 
+# Over 60 samples each, since smaller datasets are cross-validated more often, which takes longer.
 _DATASETS: dict[str, dict[str, Any]] = {
-    "three_subtypes": {"n_samples": 60, "n_classes": 3, "n_planted": 9, "shift": 2.5},
-    "rna_counts": {"n_samples": 50, "n_features": 400, "n_planted": 8, "kind": "counts"},
-    "patchy_proteins": {"n_samples": 50, "n_planted": 8, "kind": "intensities", "missing": 0.1},
-    "pure_noise": {"n_samples": 40, "n_planted": 0},
+    "three_subtypes": {"n_samples": 66, "n_classes": 3, "n_planted": 9, "shift": 2.5},
+    "rna_counts": {"n_samples": 66, "n_features": 400, "n_planted": 8, "kind": "counts"},
+    "pure_noise": {"n_samples": 66, "n_planted": 0},
 }
 _QUESTION = "tumour_type"
 _COHORTS = ("site_north", "site_south", "site_west")
@@ -39,7 +39,7 @@ def fill_inbox(repository: Repository) -> int:
         _write(
             planted(**{"n_features": 300, **design}, seed=seed), repository.inbox / f"{name}.csv"
         )
-    sites = cohorts((50, 44, 44), n_features=300, n_planted=8, shift=1.6)
+    sites = cohorts((66, 62, 62), n_features=300, n_planted=8, shift=1.6)
     for name, data in zip(_COHORTS, sites, strict=True):
         _write(data, repository.inbox / f"{name}.csv", _QUESTION)
     return len(_DATASETS) + len(_COHORTS)

@@ -5,7 +5,7 @@ import numpy as np
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError, listing
 
-_CORRECTED = 0.1  # the share of samples whose class a correction may change
+_CORRECTED = 0.1  # the share of samples whose outcome a correction may change
 
 
 def refuse_other_outcome(earlier: Problem, later: Problem) -> None:
@@ -16,15 +16,10 @@ def refuse_other_outcome(earlier: Problem, later: Problem) -> None:
     if (
         relabelled
         or (changed and earlier.roles.outcome_columns != later.roles.outcome_columns)
-        or earlier.outcome.kind != later.outcome.kind
-        or (not later.numeric and earlier.classes != later.classes)
+        or _type(earlier) != _type(later)
         or set(earlier.roles.covariates) != set(later.roles.covariates)
     ):
-        moved = (
-            f", with {changed} sample(s) {'changed' if later.numeric else 'in another class'}"
-            if changed
-            else ""
-        )
+        moved = f", with {changed} sample(s) changed" if changed else ""
         raise InputError(
             f"{later.name} already stands for {_outcome(earlier)}, and this is another outcome: "
             f"{_outcome(later)}{moved}. Keep both by giving this one a --name, or give up the "
@@ -32,12 +27,15 @@ def refuse_other_outcome(earlier: Problem, later: Problem) -> None:
         )
 
 
-def _values(problem: Problem) -> list:
-    columns = problem.numeric.columns.values() if problem.numeric else [problem.y]
-    return list(zip(*columns, strict=True))
-
-
 def _outcome(problem: Problem) -> str:
     given = f" given {listing(problem.roles.covariates)}" if problem.roles.covariates else ""
-    kind = problem.outcome.kind if problem.numeric else listing(problem.classes)
-    return f"{' and '.join(problem.roles.outcome_columns)} ({kind}){given}"
+    return f"{listing(problem.roles.outcome_columns)} ({listing(_type(problem))}){given}"
+
+
+def _type(problem: Problem) -> list[str]:
+    return [problem.outcome.kind] if problem.numeric else problem.classes
+
+
+def _values(problem: Problem) -> list[object]:
+    columns = problem.numeric.columns.values() if problem.numeric else [problem.y]
+    return list(zip(*columns, strict=True))

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fsrank._runtime.threads import thread_count
-from fsrank.errors import InputError, look_up
-from fsrank.model_selection.protocols import PROTOCOLS, STANDARD, Protocol
+from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL
+from fsrank.errors import InputError
+from fsrank.model_selection.protocols import Protocol, protocol_for
 from fsrank.repository.store.repository import Repository
 
 
@@ -39,9 +40,14 @@ class Request:
 
     @property
     def scoring(self) -> Protocol:
-        """For classes. A dataset with another outcome takes the protocol of that."""
-        protocol = look_up(PROTOCOLS, self.protocol or STANDARD.name, "protocol")
-        return replace(protocol, repeats=self.repeats or protocol.repeats)
+        """For classes, which alone have metamodels."""
+        return self.scorings[0]
+
+    @property
+    def scorings(self) -> list[Protocol]:
+        """One for each type of outcome. A number and survival have no choice of protocol."""
+        protocols = protocol_for(CLASSES, self.protocol), *map(protocol_for, (CONTINUOUS, SURVIVAL))
+        return [replace(each, repeats=self.repeats or each.repeats) for each in protocols]
 
     def checked(self) -> "Request":
         """Refuse a mistake before any dataset is blamed for it, and make paths absolute."""

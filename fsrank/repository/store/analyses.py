@@ -22,30 +22,21 @@ EVIDENCE_ARRAYS = ("importances", "shadows", "values")
 
 def save_record(layout: Layout, record: Record) -> dict[str, str]:
     """Return the names of its two files."""
-    keys = [[*key, len(each)] for key, each in record.held_out.items()]
-    content = {
-        f"{model} {tested_on} {number}": array
-        for (model, tested_on), each in record.held_out.items()
-        for number, array in enumerate(each)
-    }
-    header = {"test": _fields(record.test, TEST), "assessments": keys}
+    header = {"test": _fields(record.test, TEST), "assessments": list(record.held_out)}
+    content = {" ".join(key): rows for key, rows in record.held_out.items()}
+    content["shares"] = record.selection_shares
     return {
-        "held_out": arrays.save_archive(
-            layout, header, {"shares": record.selection_shares} | content
-        ),
+        "held_out": arrays.save_archive(layout, header, content),
         "model": arrays.save_bytes(layout, model_bytes(record.model), ".fsrank"),
     }
 
 
 def load_record(layout: Layout, held_out: str, model: str) -> Record:
     header, content = arrays.load_archive(layout, held_out)
-    predictions = {
-        (name, tested_on): [content[f"{name} {tested_on} {number}"] for number in range(count)]
-        for name, tested_on, count in header["assessments"]
-    }
+    rows = {(name, way): content[f"{name} {way}"] for name, way in header["assessments"]}
     arrays.load_bytes(layout, model)  # which proves it whole
     test = SignalTest(**as_fields(header["test"]))
-    return Record(test, load_model(layout.arrays / model), predictions, content["shares"])
+    return Record(test, load_model(layout.arrays / model), rows, content["shares"])
 
 
 def save_search(layout: Layout, found: KeyFeatures) -> str:

@@ -35,7 +35,7 @@ class DamagedFile(InputError):
 def identity(problem: Problem) -> str:
     """A hash of all that results depend on. In format 1 it was also the name of the matrix."""
     header: dict[str, Any] = {
-        "classes": problem.outcome.names,
+        "classes": problem.fingerprint if problem.numeric else problem.classes,
         "samples": problem.samples,
         "features": problem.features,
         "kind": problem.kind,
@@ -44,8 +44,6 @@ def identity(problem: Problem) -> str:
     }
     if problem.covariates is not None:
         header["covariates"] = problem.covariates.write_csv()
-    if problem.numeric:
-        header["outcome"] = [problem.fingerprint, problem.roles.outcome_columns]
     if not problem.normalise:
         header["normalise"] = False
     return _name(header, {"X": problem.marked(), "y": problem.y, "groups": problem.groups})

@@ -68,7 +68,7 @@ def _update(session: Session, row: Row, new: pl.DataFrame, problem: Problem) -> 
         session.run("outdate_analysis", dataset_id=row["id"])
     if "identity" not in changed:
         return f"unchanged but for its {' and '.join(sorted(changed))}" if changed else "unchanged"
-    session.run("outdate_results", dataset_id=row["id"], outcome=problem.outcome.kind)
+    session.run("outdate_results", dataset_id=row["id"])
     return f"reads differently now, with {_shape(problem)}"
 
 
@@ -122,18 +122,14 @@ def _paths(paths: Sequence[str]) -> pl.DataFrame:
 
 
 def _shape(problem: Problem) -> str:
-    n_samples, n_features = problem.X.shape
-    outcome = (
-        f"a {problem.outcome.kind} outcome" if problem.numeric else f"{problem.n_classes} classes"
-    )
-    return f"{n_samples:,} samples, {n_features:,} features and {outcome}"
+    return f"{problem.outcome.summary} and {len(problem.features):,} features"
 
 
 def _stored(
     repository: Repository, data: Dataset, problem: Problem, path: str, identity: str
 ) -> pl.DataFrame:
     """Write the dataset's file, and return its row."""
-    sizes = {} if problem.numeric else problem.outcome.counts
+    counts = {} if problem.numeric else problem.outcome.counts
     row = {
         "name": problem.name,
         "study": problem.study,
@@ -143,9 +139,10 @@ def _stored(
         "n_samples": len(problem.y),
         "n_subjects": problem.n_subjects,
         "n_features": len(problem.features),
-        "n_classes": len(sizes),
-        "classes": list(sizes),
-        "class_sizes": list(sizes.values()),
+        "outcome": problem.outcome.kind,
+        "n_classes": len(counts),
+        "classes": list(counts),
+        "class_sizes": list(counts.values()),
         "fingerprint": problem.fingerprint,
         "design": arrays.design(problem),
         "identity": identity,
@@ -156,5 +153,6 @@ def _stored(
         "matrix": arrays.save_dataset(repository, data),
         "method_version": VERSIONS["reading"],
     }
-    lists = {"notes": pl.String, "classes": pl.String, "class_sizes": pl.Int64}
-    return pl.DataFrame([row], schema_overrides={name: pl.List(t) for name, t in lists.items()})
+    texts, numbers = pl.List(pl.String), pl.List(pl.Int64)
+    lists = {"notes": texts, "classes": texts, "class_sizes": numbers}
+    return pl.DataFrame([row], schema_overrides=lists)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from fsrank._runtime.arrays import Integers
-from fsrank.data.options import CLASSES
 from fsrank.model_selection.intervals import LEVEL
 from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation, pair_table
@@ -58,12 +57,22 @@ def save_description(
 
 
 def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> None:
-    has_classes = evaluation.protocol.outcome == CLASSES
-    scores = (_class_scores if has_classes else _numeric_scores)(evaluation)
+    curves = pair_table(evaluation.pairs).with_columns(
+        repeat_scores=pl.Series(evaluation.repeat_scores().T.tolist()),
+        sizes=pl.Series(evaluation.sizes.tolist()),
+        mean_curve=pl.Series(evaluation.mean_curves.tolist()),
+    )
+    metric = evaluation.protocol.metric
+    scores = (
+        evaluation.scores.rename({metric: "score", f"{metric}_sd": "score_sd"})
+        .drop("mae", strict=False)
+        .with_columns(metric=pl.lit(metric))
+        .join(curves, on=Pair._fields, maintain_order="left")
+    )
 
     def write(session: Session) -> None:
         session.run(
-            "replace_evaluation" if has_classes else "replace_numeric_evaluation",
+            "replace_evaluation",
             dataset_id=work.dataset_id,
             new_scores=scores,
             seed=evaluation.seed,
@@ -74,22 +83,6 @@ def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> N
         )
 
     _commit(repository, work, write)
-
-
-def _class_scores(evaluation: Evaluation) -> pl.DataFrame:
-    curves = pair_table(evaluation.pairs).with_columns(
-        repeat_gmeans=pl.Series(evaluation.repeat_scores().T.tolist()),
-        sizes=pl.Series(evaluation.sizes.tolist()),
-        mean_curve=pl.Series(evaluation.mean_curves.tolist()),
-    )
-    return evaluation.scores.join(curves, on=Pair._fields, maintain_order="left")
-
-
-def _numeric_scores(evaluation: Evaluation) -> pl.DataFrame:
-    metric = evaluation.protocol.metric
-    return evaluation.scores.select(
-        *Pair._fields, "n_features", metric=pl.lit(metric), score=metric, score_sd=f"{metric}_sd"
-    )
 
 
 def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") -> None:

@@ -20,7 +20,7 @@ def home(tmp_path_factory):
     score(request)
     with request.repository.transaction() as session:
         session.connection.execute("""
-            UPDATE store.pair_score SET n_features = 1, gmean = CASE
+            UPDATE store.pair_score SET n_features = 1, score = CASE
                 WHEN classifier = 'svm' AND selector = 'chi2' THEN 0.9
                 WHEN classifier = 'svm' AND selector = 'fisher' AND dataset_id = 1 THEN 0.9
                 ELSE 0.5 END;

@@ -5,6 +5,7 @@ PYTHONPATH=tests python tests/repository/store/released/make.py
 
 import json
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,15 +13,20 @@ import repositories as lab
 
 from fsrank.repository.jobs import backlog, steps
 from fsrank.repository.store.migrations import migrations
+from fsrank.synthetic import cohorts
 
 with TemporaryDirectory() as folder:
     request = lab.quick_request(Path(folder), repeats=2)
-    for seed, name in enumerate(("first", "second")):
-        lab.write_dataset(request.source / f"{name}.csv", seed, shift=3)
+    first, second = cohorts((20, 20), n_features=12, n_planted=2, shift=3)
+    lab.write_studies(
+        request.source, [replace(first, name="first"), replace(second, name="second")]
+    )
     lab.write(request.source / "bad.csv", "")
     lab.score(request)
     lab.run(steps.retrain, request, backlog.to_retrain(request))
     lab.run(steps.find_key_features, request, backlog.to_search(request))
+    lab.analyse(request)
+    lab.transfer(request)
 
     views = [view for (view,) in lab.rows(folder, "SHOW TABLES")]
     held = {
