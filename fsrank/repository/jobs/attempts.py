@@ -14,6 +14,7 @@ from fsrank.errors import FsrankError, InputError
 from fsrank.repository.store import failures
 from fsrank.repository.store.arrays import DamagedFile
 from fsrank.repository.store.failures import MOST_ATTEMPTS, Verdict, Work
+from fsrank.repository.store.forms import as_fields
 from fsrank.repository.store.repository import Repository
 
 _REMEDY = (
@@ -88,4 +89,4 @@ def _take_note(repository: Repository, pid: int | None = None) -> Work | None:
     if pid not in (None, note["pid"]):
         return None
     _note(repository).unlink(missing_ok=True)
-    return Work(**note["work"])
+    return Work(**as_fields(note["work"]))

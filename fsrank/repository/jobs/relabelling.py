@@ -19,7 +19,8 @@ def refuse_other_outcome(earlier: Problem, later: Problem) -> None:
         or _type(earlier) != _type(later)
         or set(earlier.roles.covariates) != set(later.roles.covariates)
     ):
-        moved = f", with {changed} sample(s) changed" if changed else ""
+        how = "changed" if later.numeric else "in another class"
+        moved = f", with {changed} sample(s) {how}" if changed else ""
         raise InputError(
             f"{later.name} already stands for {_outcome(earlier)}, and this is another outcome: "
             f"{_outcome(later)}{moved}. Keep both by giving this one a --name, or give up the "

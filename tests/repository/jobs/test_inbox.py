@@ -172,7 +172,7 @@ def test_remove_takes_out_every_row_and_copy_and_keeps_the_files(job, tmp_path):
     assert list(job.source.iterdir()) == list(job.repository.arrays.iterdir()) == []
     filled = "SELECT table_name FROM duckdb_tables()"
     filled = [name for name in column(job.home, filled) if rows(job.home, f"FROM store.{name}")]
-    assert sorted(filled) == ["method", "migration"]
+    assert sorted(filled) == ["link", "method", "migration"]
 
 
 def test_remove_leaves_files_outside_the_inbox_and_frees_the_name(job, tmp_path):
