@@ -5,7 +5,7 @@ SELECT
     pair_score.selector,
     pair_score.classifier,
     unnest(sizes) AS n_features,
-    if(metric = 'gmean', unnest(mean_curve), NULL) AS gmean,
+    CASE WHEN metric = 'gmean' THEN unnest(mean_curve) END AS gmean,
     pair_score.metric,
     unnest(mean_curve) AS score,
     evaluation.method_version < method.version AS outdated

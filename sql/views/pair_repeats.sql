@@ -5,7 +5,7 @@ SELECT
     pair_score.selector,
     pair_score.classifier,
     generate_subscripts(repeat_scores, 1) AS repeat,
-    if(metric = 'gmean', unnest(repeat_scores), NULL) AS gmean,
+    CASE WHEN metric = 'gmean' THEN unnest(repeat_scores) END AS gmean,
     pair_score.metric,
     unnest(repeat_scores) AS score,
     evaluation.method_version < method.version AS outdated

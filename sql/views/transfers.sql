@@ -1,7 +1,7 @@
 CREATE VIEW transfers AS
 SELECT
     transfer.question,
-    if(len(training_ids) > 1, 'the rest', training.name) AS trained_on,
+    CASE WHEN len(training_ids) > 1 THEN 'the rest' ELSE training.name END AS trained_on,
     tested.name AS tested_on,
     transfer.metric,
     transfer.estimate,
