@@ -56,15 +56,15 @@ def score_interval(estimate: float, variance: Callable[[Floats], Floats]) -> Int
     return Interval(float(estimate), float(possible.min()), float(possible.max()))
 
 
-def for_the_whole_model(auc: Interval) -> Interval:
+def for_the_whole_model(figure: Interval) -> Interval:
     """A fold's model learns from fewer samples, and the final one may part the classes further.
 
     Near 1 that outweighs sampling error, so the upper bound rises, as a distance between classes.
     """
-    if auc.high is None or not 0.5 < auc.high < 1:
-        return auc
+    if figure.high is None or not 0.5 < figure.high < 1:
+        return figure
     normal = NormalDist()
-    return auc._replace(high=normal.cdf(_GAIN_FROM_ALL_SAMPLES * normal.inv_cdf(auc.high)))
+    return figure._replace(high=normal.cdf(_GAIN_FROM_ALL_SAMPLES * normal.inv_cdf(figure.high)))
 
 
 def outer_repeats(n_samples: int) -> int:

@@ -62,7 +62,9 @@ class Scorer:
         return within_batch_weights(self.y, self.batches)
 
     def estimate(self, predicted: Integers) -> Estimate:
-        balanced, low, high = self.share(predicted == self.y, self.weights)
+        balanced, low, high = self._for_the_final_model(
+            self.share(predicted == self.y, self.weights)
+        )
         assert low is not None and high is not None  # noqa: PT018
         cells = np.zeros((self.batches.max() + 1, self.y.max() + 1))
         np.add.at(cells, (self.batches, self.y), self.weights)
@@ -92,8 +94,7 @@ class Scorer:
         def variance(a: Floats) -> Floats:
             return factor * a * (1 - a) * ((1 - a) / (2 - a) + a / (1 + a))
 
-        interval = score_interval(area, variance)
-        return interval if self.widening == 1 else for_the_whole_model(interval)
+        return self._for_the_final_model(score_interval(area, variance))
 
     def auc_gain(self, better: Floats, base: Floats) -> Interval:
         """The difference of two models' AUCs on the same samples, with DeLong's interval."""
@@ -127,6 +128,9 @@ class Scorer:
             curvature = design.T * (weights * fitted * (1 - fitted)) @ design + 1e-12 * np.eye(2)
             coefficients += np.linalg.solve(curvature, design.T @ (weights * (targets - fitted)))
         return float(coefficients[0])
+
+    def _for_the_final_model(self, interval: Interval) -> Interval:
+        return interval if self.widening == 1 else for_the_whole_model(interval)
 
     def _error(self, influences: Floats) -> float:
         by_subject = np.bincount(self.groups, influences)
