@@ -26,9 +26,9 @@ class InputError(FsrankError, ValueError):
     Examples
     --------
     >>> import fsrank
-    >>> fsrank.recommend([[0], [1]], ["a", "b"], protocol="quick")
+    >>> fsrank.evaluate([[0], [1]], ["a", "b"])
     Traceback (most recent call last):
-    fsrank.errors.InputError: There is no protocol 'quick'. Choose from: standard, paper.
+    fsrank.errors.InputError: fsrank needs two or more classes, each with at least 5 samples ...
     """
 
 

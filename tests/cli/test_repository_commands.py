@@ -18,12 +18,12 @@ def test_add_refuses_a_bad_file_at_once_and_takes_the_others(tmp_path, cli):
     assert list((tmp_path / "home" / "inbox").iterdir()) == []
 
 
-def test_the_demo_makes_a_dozen_varied_datasets_in_a_folder_of_its_own(tmp_path, monkeypatch):
+def test_the_demo_makes_six_varied_datasets_in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.setattr("fsrank.repository.jobs.arrivals._QUIET_SECONDS", 0)
     home = tmp_path / "demo"
-    assert demo.fill_inbox(demo.Repository(home)) == 12
-    assert len(ingest(quick_request(home))) == 12
+    assert demo.fill_inbox(demo.Repository(home)) == 6
+    assert len(ingest(quick_request(home))) == 6
     assert rows(home, "FROM failures") == []
-    assert len(column(home, "SELECT DISTINCT kind FROM datasets")) == 4
+    assert len(column(home, "SELECT DISTINCT kind FROM datasets")) == 2
     with pytest.raises(InputError, match="folder of its own"):
         demo.fill_inbox(demo.Repository(tmp_path))
