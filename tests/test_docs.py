@@ -7,6 +7,7 @@ import pytest
 
 import fsrank
 from fsrank.methods.selectors.registry import SELECTORS
+from fsrank.preprocessing import pipeline
 from fsrank.synthetic import planted
 
 pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
@@ -20,7 +21,7 @@ def blocks(page):
 
 
 def run_python(page):
-    names = {}
+    names = {"__name__": __name__}
     for language, code in blocks(page):
         if language == "python":
             exec(code, names)
@@ -34,7 +35,7 @@ def empty_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_the_examples_run(page):
-    assert len(run_python(page)) > 1
+    assert len(run_python(page)) > 2
 
 
 def test_the_tutorial(cli, shared):
@@ -62,6 +63,17 @@ def test_the_contributors_selector_needs_one_registry_line(monkeypatch):
     monkeypatch.setitem(SELECTORS, "mean_range", selector)
     scores = fsrank.evaluate(planted(), selectors=["mean_range"], repeats=1).scores
     assert scores["gmean"].min() > 0.9
+
+
+def test_the_contributors_step_is_fitted_and_saved(monkeypatch):
+    names = run_python(ROOT / "docs" / "architecture.md")
+    monkeypatch.setattr(pipeline, "STEPS", [*pipeline.STEPS, names["fit_clipping"]])
+    data = planted(30, 40)
+    fsrank.AutoClassifier().fit(data).save("model.fsrank")
+    model, far, further = fsrank.load("model.fsrank"), data.X.copy(), data.X.copy()
+    column = data.features.index("planted_0")
+    far[:, column], further[:, column] = (data.X[:, column].max() + extra for extra in (1, 2))
+    assert (model.predict_proba(far) == model.predict_proba(further)).all()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

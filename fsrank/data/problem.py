@@ -171,9 +171,7 @@ def prepare(data: Dataset, classes: list[str] | None = None) -> Problem:
     stated_groups = sample_groups(as_stated)[0] if notes else groups
     find = _usable_classes if data.roles.outcome == CLASSES else _usable_numbers
     outcome, usable, left_out, reasons = find(data, groups, classes)
-    if np.array_equal(
-        *(numbered_by_first_appearance(g[usable]) for g in (groups, np.arange(len(groups))))
-    ):
+    if len(np.unique(groups[usable])) == usable.sum():
         notes = []  # the replicates were all left out, as pooled controls are
     X, names = data.X if usable.all() else data.X[usable], np.array(data.samples, object)
     X, kind, scale_notes = _on_one_scale(X, data, usable)
