@@ -97,6 +97,7 @@ def test_stored_weights_are_not_used_on_a_study_that_they_saw():
     assert not seen.equals(unseen)
 
 
+@pytest.mark.slow
 def test_a_known_dataset_gets_the_prediction_made_without_its_study(shared, monkeypatch):
     data = fsrank.read(shared / "corpus" / "paper" / "dataset_colon_alon.txt.gz")
     unstored = replace(starter(PROTOCOLS["paper"]), held_out={})

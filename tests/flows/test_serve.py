@@ -206,6 +206,7 @@ def test_a_restart_runs_nothing_while_paused(served, tmp_path, switch):
     served.api.delete(f"/deployments/{deployment}")
 
 
+@pytest.mark.slow
 def test_a_worker_runs_the_deployments_for_an_existing_server(served, tmp_path):
     home = tmp_path / "home"
     write(home / "inbox" / "bad.csv", "")
@@ -238,6 +239,7 @@ def test_a_worker_runs_the_deployments_for_an_existing_server(served, tmp_path):
     assert column(home, "SELECT dataset FROM failures") == ["bad"]
 
 
+@pytest.mark.slow
 def test_serve_uses_the_server_in_prefect_api_url(served, tmp_path):
     write(tmp_path / "inbox" / "elsewhere.csv", "")
     environment = os.environ | {
@@ -263,6 +265,7 @@ def test_the_systemd_unit_is_valid(tmp_path):
     assert "fsrank.service" not in verdict.stderr
 
 
+@pytest.mark.slow
 def test_a_sync_beside_serve_repeats_no_work(tmp_path):
     options = ("--home", tmp_path, "--no-key-features", "--no-analysis", *QUICK)
     with started("serve", "--port", "0", "--interval", "1", *options) as serve:

@@ -56,6 +56,7 @@ def test_sync_fills_the_tables_and_a_second_one_computes_nothing(corpus, clean, 
 
 
 @posix_only
+@pytest.mark.slow
 def test_kills_and_then_two_syncs_at_once_end_with_the_tables_of_a_clean_run(
     corpus, clean, tmp_path
 ):
@@ -78,6 +79,7 @@ def test_kills_and_then_two_syncs_at_once_end_with_the_tables_of_a_clean_run(
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_deadly_file_blocks_no_other_and_passing_faults_and_copies_are_waited_out(tmp_path):
     inbox = tmp_path / "home" / "inbox"
     for seed, name in enumerate(("deadly", "flaky", "slow")):
@@ -102,6 +104,7 @@ def test_a_deadly_file_blocks_no_other_and_passing_faults_and_copies_are_waited_
 
 
 @posix_only
+@pytest.mark.slow
 def test_ctrl_c_stops_everything_quietly_and_blames_no_file(tmp_path):
     write_dataset(tmp_path / "inbox" / "endless.csv")
     note = tmp_path / "store" / "in-flight.json"

@@ -26,6 +26,7 @@ def run(*arguments):
         (continuous, ["--label", "level"], "observed_and_predicted", "predicted"),
     ],
 )
+@pytest.mark.slow
 def test_from_a_file_to_a_report_and_predictions(tmp_path, study, options, figure, column):
     data = study(130, 12, n_planted=2, effect=3)
     design = {"site": ["a", "b"] * 65, "age": np.random.default_rng(0).integers(30, 80, 130)}
