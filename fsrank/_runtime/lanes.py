@@ -21,6 +21,8 @@ from fsrank._runtime.compiled import allocator
 LANES = 32
 HALF = LANES // 2
 """As many single-precision lanes as fit the widest registers."""
+BYTES = 8 * LANES
+"""As many bytes as repay the summing of their lanes."""
 _CACHE_LINE = 64
 _FAST = ("contract", "nnan", "nsz")
 
@@ -188,6 +190,7 @@ load, store = _access(_element, LANES)
 load_row, store_row = _access(_row, LANES)
 # The same again for half a row, of an array that starts at that half.
 load_half, store_half = _access(_row, HALF)
+load_bytes, _ = _access(_element, BYTES)
 
 
 def _filling(lanes: int) -> Any:
@@ -250,6 +253,23 @@ def first_lane(_typing: Any, mask: Any) -> Any:
         return builder.zext(builder.cttz(bits, ir.IntType(1)(0)), ir.IntType(64))
 
     return types.int64(mask), emit
+
+
+@intrinsic
+def byte_distance(_typing: Any, left: Any, right: Any) -> Any:
+    """The sum of absolute differences of unsigned bytes, for which processors have instructions."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        wide = ir.VectorType(ir.IntType(32), left.lanes)
+        difference = builder.sub(*(builder.zext(value, wide) for value in values))
+        is_negative = builder.icmp_signed("<", difference, wide(None))
+        distances = builder.select(is_negative, builder.sub(wide(None), difference), difference)
+        signature = ir.FunctionType(wide.element, [wide])
+        name = f"llvm.vector.reduce.add.v{left.lanes}i32"
+        add = cgutils.get_or_insert_function(builder.module, signature, name)
+        return builder.call(add, [distances])
+
+    return types.int32(left, right), emit
 
 
 def _reduction(combine: Callable[..., Any]) -> Any:

@@ -19,6 +19,9 @@ from fsrank.preprocessing.scaling import Scaling
 
 Statistic = TypeVar("Statistic")
 
+MANY_SAMPLES = 500
+"""Above this, methods avoid work that grows with the square or cube of the samples."""
+
 
 class Moments(NamedTuple):
     # Classes by features. Variances are population figures.

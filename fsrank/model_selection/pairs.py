@@ -12,8 +12,7 @@ from fsrank._runtime.threads import Progress
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
-from fsrank.methods.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS
-from fsrank.methods.registry import METHODS, Methods
+from fsrank.methods.registry import METHODS, PAPER_METHODS, Methods
 from fsrank.methods.selectors.ranking import best_features
 from fsrank.methods.training import Training
 from fsrank.model_selection.cross_validation import HeldOut, each_repeat
@@ -31,10 +30,7 @@ from fsrank.preprocessing.scaling import Scaling
 
 
 def methods_of(protocol: Protocol) -> Methods:
-    methods = METHODS[protocol.outcome]
-    return (
-        methods if protocol.standardised else Methods(methods.selectors, AT_SCIKIT_LEARN_DEFAULTS)
-    )
+    return METHODS[protocol.outcome] if protocol.standardised else PAPER_METHODS
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ Shrinkage keeps the covariance invertible with more features than samples.
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank._runtime.compiled import kernel
+from fsrank._runtime.compiled import allocator, kernel
 from fsrank.methods.classifiers.lane_algebra import squared_length
-from fsrank.methods.classifiers.model import LinearModel, fit_sizes
+from fsrank.methods.classifiers.model import LinearModel, fit_sizes, is_large
 from fsrank.methods.training import Training
 
 _LEAST_SHRINKAGE = 1e-3
@@ -20,20 +20,53 @@ def lda(training: Training, sizes: Integers) -> LinearModel:
 
 def _discriminants(training: Training, sizes: Integers, n_features: int) -> LinearModel:
     means = training.moments().means
-    residuals = training.X - means[training.y]
-    covariance = residuals.T @ residuals / len(residuals)
-    weights = np.zeros((len(sizes), *means.shape))
-    shrinkages, targets = np.empty((2, len(sizes)))
     # Principal axes stand for more features than there are of them.
-    unseen = n_features - len(covariance)
-    _ledoit_wolf(residuals, covariance, sizes, unseen, shrinkages, targets)
-    _solve_each(covariance, means, sizes, shrinkages, targets, np.empty_like(covariance), weights)
+    unseen = n_features - means.shape[1]
+    if is_large(training, sizes):
+        weights = _solve_large(training.X - means.astype(np.float32)[training.y], means, n_features)
+    else:
+        residuals = training.X - means[training.y]
+        covariance = residuals.T @ residuals / len(residuals)
+        weights = np.zeros((len(sizes), *means.shape))
+        shrinkages, targets = np.empty((2, len(sizes)))
+        _shrink_each(residuals, covariance, sizes, unseen, shrinkages, targets)
+        factor = np.empty_like(covariance)
+        _solve_each(covariance, means, sizes, shrinkages, targets, factor, weights)
     intercepts = np.log(training.priors()) - np.einsum("scf,cf->sc", weights, means) / 2
     return LinearModel(weights.astype(np.float32), intercepts.astype(np.float32))
 
 
-@kernel
+def _solve_large(residuals: Floats, means: Floats, n_features: int) -> Floats:
+    """Among the samples if they are the fewer, by Woodbury's identity. The norms are the same."""
+    n_samples, is_wide = len(residuals), len(residuals) < residuals.shape[1]
+    products = (residuals @ residuals.T if is_wide else residuals.T @ residuals).astype(float)
+    products /= n_samples
+    lengths = np.einsum("sf,sf->s", residuals, residuals).astype(float)
+    squared_norm, fourth_moment = float(np.vdot(products, products)), np.mean(lengths**2)
+    shrinkage, target = _ledoit_wolf(
+        lengths.mean(), squared_norm, fourth_moment, n_samples, n_features
+    )
+    products *= 1 - shrinkage
+    products[np.diag_indices_from(products)] += shrinkage * target
+    if not is_wide:
+        return np.linalg.solve(products, means.T).T[None]
+    by_sample = np.linalg.solve(products, residuals @ means.T.astype(np.float32))
+    explained = (1 - shrinkage) / n_samples * (by_sample.T.astype(np.float32) @ residuals)
+    return (means - explained)[None] / (shrinkage * target)
+
+
+@allocator
 def _ledoit_wolf(
+    trace: float, squared_norm: float, fourth_moment: float, n_samples: int, n_features: int
+) -> tuple[float, float]:
+    """The share by which to shrink, and the mean variance to shrink towards."""
+    noise = (fourth_moment - squared_norm) / n_samples
+    distance = max(squared_norm - trace**2 / n_features, 1e-300)
+    return max(min(noise, distance) / distance, _LEAST_SHRINKAGE), max(trace / n_features, 1e-6)
+
+
+@kernel
+def _shrink_each(
     residuals: Floats,
     covariance: Floats,
     sizes: Integers,
@@ -41,7 +74,6 @@ def _ledoit_wolf(
     shrinkages: Floats,
     targets: Floats,
 ) -> None:
-    """For each size, the share by which to shrink, and the mean variance to shrink towards."""
     for index in range(len(sizes)):
         size, trace, squared_norm, fourth_moment = sizes[index], 0.0, 0.0, 0.0
         for feature in range(size):
@@ -49,10 +81,9 @@ def _ledoit_wolf(
             squared_norm += squared_length(covariance[feature, :size])
         for sample in range(len(residuals)):
             fourth_moment += squared_length(residuals[sample, :size]) ** 2 / len(residuals)
-        noise = (fourth_moment - squared_norm) / len(residuals)
-        distance = max(squared_norm - trace**2 / (size + unseen), 1e-300)
-        shrinkages[index] = max(min(noise, distance) / distance, _LEAST_SHRINKAGE)
-        targets[index] = max(trace / (size + unseen), 1e-6)
+        shrinkages[index], targets[index] = _ledoit_wolf(
+            trace, squared_norm, fourth_moment, len(residuals), size + unseen
+        )
 
 
 @kernel

@@ -10,7 +10,8 @@ from functools import partial
 import numpy as np
 
 from fsrank._runtime.arrays import Integers
-from fsrank.methods.classifiers.model import LinearModel, fit_sizes
+from fsrank.methods.classifiers.large_solver import solve_large
+from fsrank.methods.classifiers.model import LinearModel, fit_sizes, is_large
 from fsrank.methods.classifiers.path_solver import solve_path
 from fsrank.methods.training import Training
 
@@ -33,7 +34,10 @@ def _one_against_rest(
     targets = np.arange(1 if n_classes == 2 else 0, n_classes)
     signs = 2.0 * (training.y == targets[:, None]) - 1
     scale, costs = np.float32(math.sqrt(cost)), training.sample_weights()
-    weights, intercepts = solve_path(training.X, scale, signs, costs, sizes, is_logistic)
+    if is_large(training, sizes):
+        weights, intercepts = solve_large(training.X, scale, signs, costs, is_logistic)
+    else:
+        weights, intercepts = solve_path(training.X, scale, signs, costs, sizes, is_logistic)
     if n_classes == 2:  # one problem gives both classes their scores
         return LinearModel(weights * _OPPOSITE_HALVES[:, None], intercepts * _OPPOSITE_HALVES)
     return LinearModel(weights, intercepts)

@@ -8,7 +8,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
-from fsrank.methods.training import Training
+from fsrank.methods.training import MANY_SAMPLES, Training
 
 
 class Model(Protocol):
@@ -43,6 +43,11 @@ def scores_from_votes(votes: Floats) -> Floats:
     return np.log(votes / votes.sum(axis=-1, keepdims=True) + 1e-3)
 
 
+def is_large(training: Training, sizes: Integers) -> bool:
+    """Whether one fit is wanted, of a size at which BLAS and LAPACK outrun the kernels."""
+    return len(sizes) == 1 and len(training.y) > MANY_SAMPLES and sizes[0] > 200
+
+
 def fit_sizes(
     training: Training, sizes: Integers, fit: Callable[[Training, Integers, int], LinearModel]
 ) -> LinearModel:
@@ -51,7 +56,9 @@ def fit_sizes(
     Penalised weights lie in the span of the samples, so rotating to it changes nothing.
     """
     n_samples, n_features = training.X.shape
-    if len(sizes) > 1 or n_features <= n_samples or not training.axes().squared_lengths.size:
+    # Finding the axes takes the cube of the samples, which only far more features repay.
+    is_wide = n_features > (n_samples if n_samples <= MANY_SAMPLES else n_samples**2 // 100)
+    if len(sizes) > 1 or not is_wide or not training.axes().squared_lengths.size:
         return fit(training, sizes, n_features)
     coordinates, squared_lengths = training.axes()
     rotated = fit(training.with_values(coordinates), np.array([len(squared_lengths)]), n_features)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank._runtime.compiled import kernel
+from fsrank._runtime.compiled import kernel, step
+from fsrank._runtime.lanes import LANES, lane, largest, load, minimum, padded
 from fsrank.methods.classifiers.lane_algebra import squared_length
 from fsrank.methods.classifiers.model import scores_from_votes
 from fsrank.methods.training import Training
@@ -38,24 +39,50 @@ def _vote(
 ) -> None:
     """Samples as near as the last neighbour vote too, so that their order cannot matter."""
     nearest, norms = np.zeros(min(NEIGHBOURS, len(y)), np.float32), np.zeros(len(y), np.float32)
+    squared, close = np.zeros(padded(len(y)), np.float32), np.zeros(len(y), np.int64)
     for other in range(len(y)):
         norms[other] = squared_length(known[other, :size])
-    last = len(nearest) - 1
+    for other in range(len(y), len(squared)):
+        squared[other] = np.inf
     for sample in range(len(products)):
-        squared, norm = products[sample], np.float32(squared_length(new[sample, :size]))
+        row, norm = products[sample], np.float32(squared_length(new[sample, :size]))
         for other in range(len(y)):
-            squared[other] = norm + norms[other] - (squared[other] + squared[other])
-        for place in range(len(nearest)):
-            nearest[place] = np.inf
-        reach = nearest[last]
-        for distance in squared:
-            if distance < reach:
-                place = last
-                while place > 0 and distance < nearest[place - 1]:
-                    nearest[place] = nearest[place - 1]
-                    place -= 1
-                nearest[place] = distance
-                reach = nearest[last]
-        for other in range(len(y)):
-            if squared[other] <= reach:
-                votes[sample, y[other]] += 1 / np.sqrt(max(squared[other], 1e-6))
+            squared[other] = norm + norms[other] - (row[other] + row[other])
+        n_close = _shortlist(squared, len(y), nearest, close)
+        _clear(nearest)
+        for place in range(n_close):
+            _insert(nearest, squared[close[place]])
+        for place in range(n_close):
+            if squared[close[place]] <= nearest[-1]:
+                votes[sample, y[close[place]]] += 1 / np.sqrt(max(squared[close[place]], 1e-6))
+
+
+@step
+def _shortlist(squared: Floats, n_samples: int, nearest: Floats, close: Integers) -> int:
+    """No neighbour lies beyond the fifth smallest of the lanes' minima, and few others within."""
+    minima = load(squared, 0)
+    for start in range(LANES, n_samples, LANES):
+        minima = minimum(minima, load(squared, start))
+    _clear(nearest)
+    for index in range(LANES):
+        _insert(nearest, lane(minima, index))
+    reach, n_close = nearest[-1], 0
+    for start in range(0, n_samples, LANES):
+        if -largest(0 - load(squared, start)) <= reach:
+            for other in range(start, min(start + LANES, n_samples)):
+                close[n_close] = other
+                n_close += squared[other] <= reach
+    return n_close
+
+
+@step
+def _clear(nearest: Floats) -> None:
+    for place in range(len(nearest)):
+        nearest[place] = np.inf
+
+
+@step
+def _insert(nearest: Floats, distance: np.float32) -> None:
+    """Keep the smallest distances in order, with no branch to mispredict."""
+    for place in range(len(nearest)):
+        nearest[place], distance = min(nearest[place], distance), max(nearest[place], distance)

@@ -1,8 +1,10 @@
 """The selectors, by the names that tables show."""
 
+from functools import partial
 from importlib import import_module
 
 from fsrank.methods.selectors.ranking import Selector
+from fsrank.methods.selectors.relieff import relieff
 
 # A selector is the function of its name in the module of its name.
 _NAMES = (
@@ -23,3 +25,6 @@ _NAMES = (
 SELECTORS: dict[str, Selector | None] = {
     name: getattr(import_module(f"{__package__}.{name}"), name) for name in _NAMES
 } | {"none": None}
+
+WITHOUT_SHORTCUTS = SELECTORS | {"relieff": partial(relieff, exact=True)}
+"""As published, however many samples there are."""

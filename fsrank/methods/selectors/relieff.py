@@ -4,21 +4,42 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
-from fsrank._runtime.lanes import LANES, aligned_zeros, filled, load, magnitude, store, total
-from fsrank.methods.training import Training
+from fsrank._runtime.lanes import (
+    BYTES,
+    LANES,
+    aligned_zeros,
+    byte_distance,
+    filled,
+    load,
+    load_bytes,
+    magnitude,
+    store,
+    total,
+)
+from fsrank.methods.training import MANY_SAMPLES, Training
 
 NEIGHBOURS = 5
 # Features are taken in blocks that keep every sample's values in the processor's cache.
 _BLOCK = 8 * LANES
+_BYTE_BLOCK = 8 * BYTES
+# This many samples stay in the nearest cache while all earlier ones pass by.
+_TILE = 8
 
 
-def relieff(training: Training, _count: int) -> Floats:
-    """How much more a feature differs from a sample's near misses than from its near hits."""
+def relieff(training: Training, _count: int, exact: bool = False) -> Floats:
+    """How much more a feature differs from a sample's near misses than from its near hits.
+
+    Unless `exact`, many samples find their neighbours by values that are rounded to 256 levels.
+    """
     X, y, sizes = training.X, training.y, training.class_sizes()
     n_samples, n_features = X.shape
     block = aligned_zeros((n_samples + 3) * _BLOCK, np.float32).reshape(-1, _BLOCK)
     distances = np.zeros((n_samples, n_samples + 3), np.float32)
-    _add_distances(X, block, distances)
+    if exact or n_samples <= MANY_SAMPLES:
+        _add_distances(X, block, distances)
+    else:
+        for start in range(0, n_features, _BYTE_BLOCK):
+            _add_rounded_distances(_rounded(X[:, start : start + _BYTE_BLOCK]), distances)
 
     nearest = np.zeros((n_samples, len(sizes), NEIGHBOURS), np.int64)
     found = np.full(nearest.shape, np.inf, np.float32)
@@ -35,39 +56,62 @@ def relieff(training: Training, _count: int) -> Floats:
     return scores[:n_features]
 
 
+def _rounded(X: Floats) -> Integers:
+    width = -(-X.shape[1] // BYTES) * BYTES
+    levels = aligned_zeros(len(X) * width, np.uint8).reshape(-1, width)
+    levels[:, : X.shape[1]] = 255 * X + 0.5
+    return levels
+
+
 @kernel
 def _add_distances(X: Floats, block: Floats, distances: Floats) -> None:
     """Fill in the lower triangle, four entries at a time."""
     for first_feature in range(0, X.shape[1], _BLOCK):
         width = _copy_block(X, first_feature, block)
-        for sample in range(len(X)):
-            for other in range(0, sample, 4):
-                a = b = c = d = filled(np.float32(0))
-                for start in range(0, width, LANES):
-                    values = load(block, (sample, start))
-                    a += magnitude(values - load(block, (other, start)))
-                    b += magnitude(values - load(block, (other + 1, start)))
-                    c += magnitude(values - load(block, (other + 2, start)))
-                    d += magnitude(values - load(block, (other + 3, start)))
-                distances[sample, other] += total(a)
-                distances[sample, other + 1] += total(b)
-                distances[sample, other + 2] += total(c)
-                distances[sample, other + 3] += total(d)
+        for first in range(0, len(X), _TILE):
+            end = min(first + _TILE, len(X))
+            for other in range(0, end, 4):
+                for sample in range(max(first, other + 1), end):
+                    a = b = c = d = filled(np.float32(0))
+                    for start in range(0, width, LANES):
+                        values = load(block, (sample, start))
+                        a += magnitude(values - load(block, (other, start)))
+                        b += magnitude(values - load(block, (other + 1, start)))
+                        c += magnitude(values - load(block, (other + 2, start)))
+                        d += magnitude(values - load(block, (other + 3, start)))
+                    distances[sample, other] += total(a)
+                    distances[sample, other + 1] += total(b)
+                    distances[sample, other + 2] += total(c)
+                    distances[sample, other + 3] += total(d)
+
+
+@kernel
+def _add_rounded_distances(levels: Integers, distances: Floats) -> None:
+    for first in range(0, len(levels), _TILE):
+        end = min(first + _TILE, len(levels))
+        for other in range(end):
+            for sample in range(max(first, other + 1), end):
+                distance = 0
+                for start in range(0, levels.shape[1], BYTES):
+                    values = load_bytes(levels, (sample, start))
+                    distance += byte_distance(values, load_bytes(levels, (other, start)))
+                distances[sample, other] += distance
 
 
 @kernel
 def _find_nearest(distances: Floats, y: Integers, nearest: Integers, found: Floats) -> None:
-    for sample in range(len(y)):
-        for other in range(len(y)):
-            distance, label = distances[max(sample, other), min(sample, other)], y[other]
-            place = NEIGHBOURS - 1
-            if other == sample or distance >= found[sample, label, place]:
-                continue
-            while place > 0 and distance < found[sample, label, place - 1]:
-                found[sample, label, place] = found[sample, label, place - 1]
-                nearest[sample, label, place] = nearest[sample, label, place - 1]
-                place -= 1
-            found[sample, label, place], nearest[sample, label, place] = distance, other
+    for later in range(len(y)):
+        for earlier in range(later):
+            distance = distances[later, earlier]
+            for sample, other in ((later, earlier), (earlier, later)):
+                label, place = y[other], NEIGHBOURS - 1
+                if distance >= found[sample, label, place]:
+                    continue
+                while place > 0 and distance < found[sample, label, place - 1]:
+                    found[sample, label, place] = found[sample, label, place - 1]
+                    nearest[sample, label, place] = nearest[sample, label, place - 1]
+                    place -= 1
+                found[sample, label, place], nearest[sample, label, place] = distance, other
 
 
 @kernel

@@ -16,11 +16,11 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 LINEAR = {"logistic": LogisticRegression(solver="liblinear"), "svm": LinearSVC(random_state=0)}
 
 
-def split(n_features, n_classes, sparse=False, balanced=False):
-    X, y = labelled(160, n_features, n_classes, sparse=sparse)
+def split(n_features, n_classes, sparse=False, balanced=False, n_train=70):
+    X, y = labelled(n_train + 90, n_features, n_classes, sparse=sparse)
     everything = training_of(X, y)
-    training = training_of(everything.X[:70].astype(float), y[:70], balanced)
-    return training, everything.X[70:]
+    training = training_of(everything.X[:n_train].astype(float), y[:n_train], balanced)
+    return training, everything.X[n_train:]
 
 
 def one_against_rest(estimator, X, y, X_test, weights=None):
@@ -50,14 +50,17 @@ def test_the_path_predicts_as_scikit_learn_does(name, n_classes, sparse):
 
 
 @pytest.mark.parametrize("name", LINEAR)
-@pytest.mark.parametrize("sizes", [[5, 20, 100], [400]])
-def test_balanced_margins_match_scikit_learn(name, sizes):
-    training, X_test = split(sizes[-1], 3, balanced=True)
+@pytest.mark.parametrize(
+    ("sizes", "n_train", "sparse"),
+    [([5, 20, 100], 70, False), ([400], 70, False), ([210], 510, True), ([520], 510, False)],
+)
+def test_balanced_margins_match_scikit_learn(name, sizes, n_train, sparse):
+    training, X_test = split(sizes[-1], 3, sparse, balanced=True, n_train=n_train)
     training, X_test = training.standardised(), training.standardiser()(X_test)
     ours = CLASSIFIERS[name](training, np.array(sizes)).scores(X_test)
     cost = {"logistic": 0.1, "svm": 0.02}[name]
     exact = clone(LINEAR[name]).set_params(C=cost, intercept_scaling=cost**-0.5, tol=1e-8)
-    weights = 70 / (3 * np.bincount(training.y))[training.y]
+    weights = n_train / (3 * np.bincount(training.y))[training.y]
     for size, margins in zip(sizes, ours, strict=True):
         theirs = one_against_rest(
             exact, training.X[:, :size], training.y, X_test[:, :size], weights
@@ -72,9 +75,11 @@ def test_balanced_naive_bayes_matches_scikit_learn():
     assert np.allclose(log_probabilities(ours[1]), theirs.predict_log_proba(X_test), atol=1e-2)
 
 
-@pytest.mark.parametrize("sizes", [[1, 7, 100], [300]])
-def test_lda_matches_a_plain_one(sizes):
-    training, X_test = split(sizes[-1], 3, balanced=True)
+@pytest.mark.parametrize(
+    ("sizes", "n_train"), [([1, 7, 100], 70), ([300], 70), ([210], 510), ([520], 510)]
+)
+def test_lda_matches_a_plain_one(sizes, n_train):
+    training, X_test = split(sizes[-1], 3, balanced=True, n_train=n_train)
     training, X_test = training.standardised(), training.standardiser()(X_test)
     ours = CLASSIFIERS["lda"](training, np.array(sizes)).scores(X_test)
     for size, scores in zip(sizes, ours, strict=True):
@@ -116,7 +121,7 @@ def test_a_small_class_is_not_ignored(name):
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
-@pytest.mark.parametrize("sizes", [[1, 3], [40]])
-def test_constant_features_give_finite_scores(name, sizes):
-    training = training_of(np.ones((12, sizes[-1])), np.arange(12) % 3, balanced=True)
+@pytest.mark.parametrize(("sizes", "n_samples"), [([1, 3], 12), ([40], 12), ([210], 510)])
+def test_constant_features_give_finite_scores(name, sizes, n_samples):
+    training = training_of(np.ones((n_samples, sizes[-1])), np.arange(n_samples) % 3, balanced=True)
     assert np.isfinite(CLASSIFIERS[name](training, np.array(sizes)).scores(training.X)).all()

@@ -12,6 +12,8 @@ from fsrank.methods.selectors.elastic_net import new_net, walk_path
 from fsrank.methods.selectors.mutual_information import bin_count
 from fsrank.methods.selectors.ranking import best_features
 from fsrank.methods.selectors.registry import SELECTORS
+from fsrank.model_selection.pairs import methods_of
+from fsrank.model_selection.protocols import PAPER
 
 RANKING = [name for name, selector in SELECTORS.items() if selector]
 
@@ -42,17 +44,32 @@ def test_fisher(data):
     assert np.allclose(SELECTORS["fisher"](training, 10), between / within, rtol=1e-9)
 
 
+def plain_relieff(training, for_distances):
+    X, y = training.X.astype(float), training.y
+    priors, plain = np.bincount(y) / len(y), np.zeros(X.shape[1])
+    distances = cdist(for_distances, for_distances, "cityblock")
+    for sample, own in enumerate(y):
+        order = np.argsort(distances[sample], kind="stable")
+        for label, prior in enumerate(priors):
+            others = order[(y[order] == label) & (order != sample)]
+            weight = -1 if label == own else prior / (1 - priors[own])
+            plain += weight * np.abs(X[others[:5]] - X[sample]).mean(axis=0) / len(y)
+    return plain
+
+
 @pytest.mark.parametrize(("n_samples", "n_classes"), [(50, 2), (41, 4), (13, 3)])
 def test_relieff(n_samples, n_classes):
     training = training_of(*labelled(n_samples, 300, n_classes))
-    X, y = training.X.astype(float), training.y
-    priors, distances, plain = np.bincount(y) / len(y), cdist(X, X, "cityblock"), np.zeros(300)
-    for sample, own in enumerate(y):
-        for label, prior in enumerate(priors):
-            others = [i for i in np.argsort(distances[sample]) if y[i] == label and i != sample]
-            weight = -1 if label == own else prior / (1 - priors[own])
-            plain += weight * np.abs(X[others[:5]] - X[sample]).mean(axis=0) / len(y)
+    plain = plain_relieff(training, training.X)
     assert np.allclose(SELECTORS["relieff"](training, 10), plain, atol=1e-6)
+
+
+def test_relieff_rounds_the_distances_of_many_samples_except_for_the_paper():
+    training = training_of(*labelled(503, 2100, 2))
+    exact, rounded = (plain_relieff(training, X) for X in (training.X, np.rint(255 * training.X)))
+    assert np.allclose(SELECTORS["relieff"](training, 10), rounded, atol=1e-6)
+    assert np.allclose(methods_of(PAPER).selectors["relieff"](training, 10), exact, atol=1e-6)
+    assert np.corrcoef(exact, rounded)[0, 1] > 0.98
 
 
 def test_moderated(data):
