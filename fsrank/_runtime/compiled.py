@@ -1,6 +1,7 @@
 """The one way in which fsrank compiles a function."""
 
 import logging
+import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -42,7 +43,7 @@ def allocator(function: Function) -> Function:
 
 def _cached(function: Function, **options: Any) -> Function:
     # Numba notices a change only in a kernel's own file, so the name covers the files it inlines.
-    function.__qualname__ += _inlined_checksum()
+    function.__qualname__ += _inlined_checksum(function.__module__)
     compiled: Any = _jit(**options)(function)
     with suppress(RuntimeError):  # neither the package nor the home folder can hold a cache
         compiled.enable_caching()
@@ -65,17 +66,21 @@ def _load_without_compiler(kept: Any, *signature_and_context: Any) -> Any:
 
 
 @cache
-def _inlined_checksum() -> str:
-    package = Path(__file__).parents[1]
-    shared = (
-        "*/compiled.py",
-        "*/lanes.py",
-        "methods/*/lane_algebra.py",
-        "methods/forest/*.py",
-        "methods/regressors/losses.py",
-    )
-    files = sorted(file for pattern in shared for file in package.glob(pattern))
-    return f"_{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
+def _inlined_checksum(module: str) -> str:
+    """Of this file, and of those with parts of kernels that the module's imports lead to."""
+    reached, waiting = {__name__}, [module]
+    while waiting:
+        for name in re.findall(r"^from (fsrank\S+) import", _source(waiting.pop()), re.MULTILINE):
+            if name not in reached and re.search("\n@(step|allocator)", _source(name)):
+                reached.add(name)
+                waiting.append(name)
+    return f"_{zlib.crc32(''.join(map(_source, sorted(reached))).encode()):08x}"
+
+
+@cache
+def _source(module: str) -> str:
+    file = Path(__file__).parents[2].joinpath(*module.split(".")).with_suffix(".py")
+    return file.read_text(encoding="utf-8") if file.exists() else ""
 
 
 class _Announcer(event.Listener):
@@ -86,13 +91,25 @@ class _Announcer(event.Listener):
         if is_ours and not self.has_compiled:
             self.has_compiled = True
             logging.getLogger("fsrank").warning(
-                "Compiling fsrank's kernels for this machine. This happens once, and takes up to "
-                "half a minute."
+                "Compiling the kernels that this needs. They are kept for later runs, and this "
+                "takes up to half a minute."
             )
 
     def on_end(self, _ended: event.Event) -> None:
         pass
 
 
-announcer = _Announcer()
-event.register("numba:compile", announcer)
+event.register("numba:compile", _Announcer())
+
+
+@kernel
+def _sentinel() -> None:
+    pass
+
+
+def is_first_run() -> bool:
+    """Whether compiled kernels can be kept, and this is the first time that anyone asks."""
+    sentinel: Any = _sentinel
+    was_asked = bool(sentinel.signatures)
+    sentinel()
+    return not was_asked and bool(sentinel.stats.cache_path and sentinel.stats.cache_misses)
