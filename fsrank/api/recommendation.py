@@ -1,23 +1,40 @@
 """`fsrank.recommend`."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fsrank._runtime.display import Displayed
 from fsrank._runtime.threads import Progress
 from fsrank.api.inputs import as_problem, warn_of
-from fsrank.metamodels import probe_alone
-from fsrank.metamodels.recommendation import Ranking, chosen_model, probe_pairs, recommend_pairs
+from fsrank.data.problem import Problem
+from fsrank.metamodels.recommendation import Ranking, chosen_model, recommend_pairs
 from fsrank.metamodels.starter import starter
 from fsrank.metamodels.version import ModelVersion
 from fsrank.model_selection.protocols import Protocol, protocol_for, protocol_named
+from fsrank.preprocessing.depth import follows_strata, log_depths
+
+_PROBE_ALONE = (
+    "The pairs are ranked by a short cross-validation of this dataset alone, since fsrank has "
+    "learned only from studies of classes."
+)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Recommendation(Ranking, Displayed):
     """What `recommend` gives. Its figures rank pairs, and none estimates accuracy on new samples.
 
     Attributes
     ----------
+    pick : Pick or None
+        The one pair to use: its `selector`, `classifier` and `n_features`, its `expected_loss`
+        against the best pair, and `n_tied`, the number of others that may do as well. It is None
+        unless there is signal.
+    advice : str
+        The same in words, or why no pair is advised.
+    verdict : str or None
+        As in `analyze`. It is None where an answer without a probe found the classes so plainly
+        apart that no test was run.
     ranking : polars.DataFrame
         A row a pair, best first. `gap_low` to `gap_high` is a 90% interval for its Gmean gap to
         the best pair. The paper's metamodels give an order alone, and leave the figures null.
@@ -40,14 +57,24 @@ class Recommendation(Ranking, Displayed):
 
     shown_tables = ("ranking",)
 
+    verdict: str | None
+    headline: str = ""
+
+    @property
+    def advice(self) -> str:
+        return self.pick.sentence if self.pick else f"No pair is advised: {self.headline}."
+
     def __repr__(self) -> str:
         best = self.ranking["rank", "selector", "classifier", "n_features", "expected_gap"].head(3)
-        return f"Recommendation among {len(self.ranking)} pairs, {self.protocol} protocol\n{best}"
+        title = f"Recommendation among {len(self.ranking)} pairs, {self.protocol} protocol"
+        return f"{title}\n{self.advice}\n{best}"
 
     def estimator(self, rank: int = 1) -> Any:
         """The pair of this rank as a scikit-learn estimator, not yet fitted."""
         from fsrank.api.pair import PAIRS
 
+        if self.pick is None:
+            warn_of([self.advice])
         best = self.ranking.row(rank - 1, named=True)
         size = {"n_features": best["n_features"]} if best["n_features"] else {}
         pair = PAIRS[protocol_named(self.protocol).outcome]
@@ -72,7 +99,7 @@ def recommend(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Recommendation:
-    """Rank the selector and classifier pairs for a dataset, in seconds.
+    """Pick a selector and a classifier for a dataset, and rank all pairs, in seconds.
 
     By default, what other datasets showed is combined with a short cross-validation of this one.
     For a number or for survival, that cross-validation alone decides.
@@ -87,6 +114,7 @@ def recommend(
         Another metamodel, such as "network" or "lambdarank".
     probe_repeats : int, optional
         How often the short cross-validation tries every pair. 0 gives the instant answer.
+        By default it depends on the size of the study.
     study : str, optional
         This dataset's study, whose other datasets are never learned from.
     home : path, optional
@@ -117,14 +145,29 @@ def recommend(
         study=study,
     )
     chosen = protocol_for(problem.outcome.kind, protocol)
-    running: dict[str, Any] = {"seed": seed, "threads": threads, "progress": progress}
+    version = model_version(chosen, model, None if problem.numeric else home)
+    ranking = recommend_pairs(
+        problem, version, model, probe_repeats, seed=seed, threads=threads, progress=progress
+    )
     if problem.numeric:
-        ranking = probe_pairs(problem, chosen, model, probe_repeats, **running)
-        warn_of([probe_alone.NOTE])
-    else:
-        version = model_version(chosen, model, home)
-        ranking = recommend_pairs(problem, version, model, probe_repeats, **running)
-    return Recommendation(**vars(ranking))
+        warn_of([_PROBE_ALONE])
+    # The test loads numba, which would double the time of an answer that needs no probe.
+    if ranking.evaluation is None and ranking.is_far_above_chance and _is_plain(problem):
+        return Recommendation(**vars(ranking), verdict=None)
+    from fsrank.analysis.signal import signal_test
+
+    test = signal_test(problem, seed, threads)
+    if not test.signal:
+        ranking = replace(ranking, pick=None)
+    return Recommendation(**vars(ranking), verdict=test.verdict, headline=test.headline)
+
+
+def _is_plain(problem: Problem) -> bool:
+    """Whether no batch, covariate or depth could be what tells the classes apart."""
+    if problem.batch_codes.any() or problem.covariates is not None:
+        return False
+    depths = log_depths(problem.X, problem.kind) if problem.normalise else None
+    return depths is None or not follows_strata(depths, problem.y)
 
 
 def model_version(protocol: Protocol, model: str, home: Path | str | None) -> ModelVersion:

@@ -4,8 +4,6 @@ Selector effects, classifier effects and interactions each have a regression of 
 the same part of the landmarks' grid. That leaves few enough weights for under 100 datasets.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from fsrank._runtime.arrays import Floats
@@ -13,6 +11,7 @@ from fsrank.metamodels.base import Metamodel, TrainingSet, Weights, fit_scaling,
 from fsrank.metamodels.effects import projections, structured
 from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN, LandmarkGrid
 from fsrank.metamodels.metafeatures.signal import SIGNAL_NAMES
+from fsrank.metamodels.posterior import Prior
 from fsrank.model_selection.protocols import Protocol
 
 NAME = "instant"
@@ -27,19 +26,6 @@ _LEAST_SPREAD = 0.005
 _USUAL_ERROR, _USUAL_SPREAD, _USUAL_SAMPLING_ERROR, _USUAL_DOUBT = 0.015, 0.025, 0.05, 0.5
 _DATASETS_FOR_HALF_TRUST = 30
 """With this many datasets, the residuals' own covariance counts as much as its structured form."""
-
-
-@dataclass(frozen=True)
-class Prior:
-    """What is expected of a dataset's scores, less their mean, before any pair is run."""
-
-    mean: Floats
-    covariance: Floats
-    scale_doubt: float
-    """The standard deviation of the logarithm of the factor by which the errors' size is off."""
-    level: float
-    """Roughly the mean of the scores."""
-    sampling_error: float
 
 
 def prior(weights: Weights, metafeatures: Floats) -> Prior:

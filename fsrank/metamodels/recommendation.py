@@ -1,24 +1,28 @@
 """Rank the pairs for one problem, from other studies and, by default, from a short probe."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import polars as pl
 
-from fsrank._runtime.arrays import Floats, Mask
+from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank._runtime.threads import Progress, serial_blas
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError, look_up
-from fsrank.metamodels import instant, probe, probe_alone
+from fsrank.metamodels import instant, probe
 from fsrank.metamodels.base import Metamodel, fit_scaling, scaled
 from fsrank.metamodels.knowledge import DatasetIdentity, KnowledgeBase
 from fsrank.metamodels.measures import best_first
 from fsrank.metamodels.metafeatures.describe import describe
 from fsrank.metamodels.metafeatures.sample_hashes import hash_samples
-from fsrank.metamodels.posterior import posterior
+from fsrank.metamodels.metafeatures.subsample import MOST_SAMPLES
+from fsrank.metamodels.pick import Pick, pick_from
+from fsrank.metamodels.posterior import Prior, posterior, vague_prior
 from fsrank.metamodels.registry import METAMODELS
+from fsrank.metamodels.starter import starter
 from fsrank.metamodels.version import ModelVersion
-from fsrank.model_selection.protocols import Pair, Protocol
+from fsrank.model_selection.protocols import Pair, Protocol, protocol_for
 from fsrank.model_selection.result import Evaluation, pair_table
 
 _SIMILAR = 5
@@ -29,8 +33,6 @@ _SIMILAR_COLUMNS = {
     "best_selector": str,
     "best_classifier": str,
 }
-# A probe's repeats are none of those that `evaluate` runs, which is thus a fair check of it.
-_FIRST_REPEAT = 1_000_000
 _FIGURES = {
     "expected_gap": pl.Float64,
     "gap_low": pl.Float64,
@@ -53,6 +55,10 @@ class Ranking:
     learned_from: int
     own_datasets: int
     left_out: list[str]
+    pick: Pick | None
+    evaluation: Evaluation | None
+    method: str
+    is_far_above_chance: bool
 
 
 def chosen_model(model: str | None, probe_repeats: int | None) -> str:
@@ -78,57 +84,66 @@ def recommend_pairs(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Ranking:
-    """The problem's own study is left out."""
+    """The problem's own study is left out. Whether there is signal is the caller's to ask."""
     model = chosen_model(model, probe_repeats)
     knowledge, protocol = version.knowledge, version.knowledge.protocol
-    others = _other_studies(problem, knowledge)
+    if problem.numeric and model != probe.NAME:
+        raise InputError(
+            f"The {model} metamodel has learned only from classes. For a {protocol.outcome} "
+            "outcome, the probe alone ranks the pairs: leave out the model and the repeats."
+        )
+    evaluation, method = None, f"the {model} metamodel"
     with serial_blas():
-        described = describe(problem, instant.INSTANT.inputs(protocol))
-        if model == probe.NAME:
+        if problem.numeric:
+            others, similar = np.zeros(0, bool), pl.DataFrame(schema=_SIMILAR_COLUMNS)
+            prior = vague_prior(protocol, problem.n_subjects)
+        else:
+            others = _other_studies(problem, knowledge)
+            described = describe(problem, instant.INSTANT.inputs(protocol))
             prior = _prior(knowledge, others, described)
-            run = _runner(problem, protocol, seed, threads, progress)
-            result = probe.probe(prior, protocol, run, probe.plan_for(protocol, probe_repeats))
-            updated = posterior(prior, result)
-            seen = {"n_features": result.best_sizes(), "repeats": result.ran.sum(axis=0)}
+            similar = _similar(knowledge, others, described)
+        if model == probe.NAME:
+            from fsrank.metamodels.probe_runner import run_probe  # only a probe imports numba
+
+            plan = probe.plan_for(protocol, _subjects_by_stratum(problem), probe_repeats)
+            result, evaluation = run_probe(problem, protocol, prior, plan, seed, threads, progress)
+            updated, method = posterior(prior, result), result.description
+            seen = {"n_features": result.best_sizes(), "repeats": result.whole_repeats}
             ranking = _ranking(protocol, updated.mean, updated.gaps() | seen)
         elif model == instant.NAME:
-            updated = posterior(_prior(knowledge, others, described))
-            ranking = _ranking(protocol, updated.mean, updated.gaps())
+            ranking = _ranking(protocol, prior.mean, posterior(prior).gaps())
         else:
             merit = _merit(METAMODELS[model], problem, version, others, threads)
             ranking = _ranking(protocol, merit, {})
-    learned_from = [known for known, kept in zip(knowledge.datasets, others, strict=True) if kept]
+    learned_from = list(compress(knowledge.datasets, others))
     return Ranking(
         ranking=ranking,
-        similar=_similar(knowledge, others, described),
+        similar=similar,
         protocol=protocol.name,
         model=model,
         learned_from=len(learned_from),
         own_datasets=sum(not known.starter for known in learned_from),
-        left_out=[knowledge.datasets[row].name for row in np.flatnonzero(~others)],
+        left_out=[known.name for known in compress(knowledge.datasets, ~others)],
+        pick=pick_from(ranking, protocol),
+        evaluation=evaluation,
+        method=method,
+        is_far_above_chance=_is_far_above_chance(problem, prior.level),
     )
 
 
-def probe_pairs(
+def probed_ranking(
     problem: Problem,
-    protocol: Protocol,
-    model: str,
-    repeats: int | None = None,
+    knowledge: KnowledgeBase | None,
     *,
     seed: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Ranking:
-    """For an outcome of which no metamodel knows anything."""
-    if model != probe.NAME:
-        raise InputError(
-            f"The {model} metamodel has learned only from classes. For a {protocol.outcome} "
-            "outcome, the probe alone ranks the pairs: leave out the model and the repeats."
-        )
-    run = _runner(problem, protocol, seed, threads, progress)
-    evaluation = run(range(repeats or probe_alone.REPEATS), list(protocol.pairs))
-    ranking = _ranking(protocol, *probe_alone.probe_figures(evaluation, seed))
-    return Ranking(ranking, pl.DataFrame(schema=_SIMILAR_COLUMNS), protocol.name, model, 0, 0, [])
+    """What `recommend` gives at its defaults. Only classes need the `knowledge`."""
+    if problem.numeric or knowledge is None:
+        knowledge = starter(protocol_for(problem.outcome.kind)).knowledge
+    version = ModelVersion(knowledge)
+    return recommend_pairs(problem, version, seed=seed, threads=threads, progress=progress)
 
 
 def instant_order(
@@ -158,7 +173,7 @@ def _other_studies(
     return others
 
 
-def _prior(knowledge: KnowledgeBase, others: Mask, described: dict[str, float]) -> instant.Prior:
+def _prior(knowledge: KnowledgeBase, others: Mask, described: dict[str, float]) -> Prior:
     inputs = np.array([described[name] for name in instant.INSTANT.inputs(knowledge.protocol)])
     return instant.prior(instant.INSTANT.trained(knowledge, [others])[0], inputs)
 
@@ -177,18 +192,16 @@ def _merit(
     return metamodel.predict(weights, np.array([[described[name] for name in inputs]]))[0]
 
 
-def _runner(
-    problem: Problem, protocol: Protocol, seed: int, threads: int | None, progress: Progress | None
-) -> probe.Run:
-    from fsrank.model_selection.pairs import score_pairs  # only a probe pays for importing numba
+def _is_far_above_chance(problem: Problem, level: float) -> bool:
+    """Whether the landmarks' mean Gmean is more than the luck of a small study could give."""
+    subjects = _subjects_by_stratum(problem)
+    chance, counted = 1 / len(subjects), min(probe.effective_size(subjects), MOST_SAMPLES)
+    return not problem.numeric and level > chance + 3.5 * (chance * (1 - chance) / counted) ** 0.5
 
-    def run(repeats: range, pairs: list[Pair]) -> Evaluation:
-        fresh = range(_FIRST_REPEAT + repeats.start, _FIRST_REPEAT + repeats.stop)
-        return score_pairs(
-            problem, protocol, fresh, seed=seed, threads=threads, pairs=pairs, progress=progress
-        )
 
-    return run
+def _subjects_by_stratum(problem: Problem) -> Integers:
+    cells = np.unique(np.column_stack([problem.strata, problem.groups]), axis=0)
+    return np.unique(cells[:, 0], return_counts=True)[1]
 
 
 def _ranking(protocol: Protocol, merit: Floats, figures: dict) -> pl.DataFrame:

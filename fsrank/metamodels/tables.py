@@ -25,6 +25,8 @@ class Trial:
     """Rounds by datasets by pairs."""
     scores: Floats
     """The truth: one round that stands for all, or each round's own."""
+    expected_gaps: Floats | None = None
+    """Datasets by pairs, in the first round, if the metamodel gives more than an order."""
 
     @cached_property
     def losses(self) -> Floats:
@@ -48,11 +50,13 @@ class Trial:
 
 def recommendations(trial: Trial, pairs: tuple[Pair, ...]) -> pl.DataFrame:
     order = measures.best_first(trial.predicted[0])
+    gaps = np.full(order.shape, np.nan) if trial.expected_gaps is None else trial.expected_gaps
     return pair_table(pairs)[order.ravel()].select(
         pl.Series("dataset", trial.datasets).gather(np.arange(order.size) // len(pairs)),
         pl.lit(trial.metamodel).alias("metamodel"),
         pl.Series("rank", np.tile(np.arange(1, len(pairs) + 1), len(order))),
         *Pair._fields,
+        pl.Series("expected_gap", np.take_along_axis(gaps, order, 1).ravel(), nan_to_null=True),
     )
 
 

@@ -1,25 +1,22 @@
 """Predict each dataset with metamodels that did not see its study."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from fsrank._runtime.arrays import Floats
 from fsrank._runtime.threads import serial_blas
 from fsrank.metamodels import instant, probe
-from fsrank.metamodels.base import Metamodel, Weights
+from fsrank.metamodels.base import Metamodel
 from fsrank.metamodels.baselines import RANDOM
 from fsrank.metamodels.knowledge import KnowledgeBase
-from fsrank.metamodels.posterior import posterior
+from fsrank.metamodels.posterior import Prior, posterior
 from fsrank.metamodels.schemes import LEAVE_ONE_OUT, held_out_rounds
 from fsrank.metamodels.tables import Trial
 from fsrank.metamodels.version import ModelVersion
 
 # One random order is a poor measure of chance: its mean Spearman over 59 datasets strays by 0.04.
 _RANDOM_ORDERS = 50
-
-Fits = list[list[Weights]]
-"""Rounds by datasets: the fit that held the dataset out."""
 
 
 def fit_and_try(
@@ -48,10 +45,15 @@ def fit_and_try(
                 if metamodel is RANDOM:
                     orders = np.random.default_rng(0).random((_RANDOM_ORDERS, *scores.shape))
                     predicted = np.concatenate([predicted, orders])[:_RANDOM_ORDERS]
-                trials.append(Trial(metamodel.name, scheme, names, predicted, scores[None]))
+                trial = Trial(metamodel.name, scheme, names, predicted, scores[None])
                 if metamodel is instant.INSTANT:
                     fits = [[by_fold[fold] for fold in each] for each in folds]
-                    trials += _probe_trial(knowledge, scheme, fits, inputs)
+                    priors = [list(map(instant.prior, each, inputs)) for each in fits]
+                    gaps = np.array([posterior(prior).expected_gaps() for prior in priors[0]])
+                    trials.append(replace(trial, expected_gaps=gaps))
+                    trials += _probe_trial(knowledge, scheme, priors)
+                else:
+                    trials.append(trial)
     predictions = {
         trial.metamodel: trial.predicted[0].astype(np.float32)
         for trial in trials
@@ -60,18 +62,24 @@ def fit_and_try(
     return ModelVersion(knowledge, weights, predictions), trials
 
 
-def _probe_trial(knowledge: KnowledgeBase, scheme: str, fits: Fits, inputs: Floats) -> list[Trial]:
-    """One trial, on the datasets with repeats both to probe and to check against; or none."""
+def _probe_trial(knowledge: KnowledgeBase, scheme: str, priors: list[list[Prior]]) -> list[Trial]:
+    """One trial, on the datasets with repeats both to probe and to check against; or none.
+
+    `priors` are rounds by datasets, each from the fit that held the dataset out.
+    """
     stored = {
         row: known.evaluation
-        for row, known in enumerate(knowledge.datasets[: len(inputs)])
+        for row, known in enumerate(knowledge.datasets[: len(priors[0])])
         if known.evaluation is not None and known.evaluation.repeats > 1
     }
-    predicted, scores = np.empty((2, len(fits), len(stored), len(knowledge.protocol.pairs)))
-    for number, weights in enumerate(fits):
+    predicted, scores = np.empty((2, len(priors), len(stored), len(knowledge.protocol.pairs)))
+    gaps = np.empty(predicted.shape[1:])
+    for number, by_dataset in enumerate(priors):
         for place, (row, evaluation) in enumerate(stored.items()):
-            prior = instant.prior(weights[row], inputs[row])
-            result, scores[number, place] = probe.replay(prior, evaluation, start=number)
-            predicted[number, place] = posterior(prior, result).mean
+            result, scores[number, place] = probe.replay(by_dataset[row], evaluation, start=number)
+            updated = posterior(by_dataset[row], result)
+            predicted[number, place] = updated.mean
+            if number == 0:
+                gaps[place] = updated.expected_gaps()
     names = [knowledge.datasets[row].name for row in stored]
-    return [Trial(probe.NAME, scheme, names, predicted, scores)] if stored else []
+    return [Trial(probe.NAME, scheme, names, predicted, scores, gaps)] if stored else []

@@ -12,14 +12,14 @@ from repositories import quick_request, score, write_dataset
 import fsrank
 from fsrank.data.problem import prepare
 from fsrank.metamodels.metafeatures.describe import describe
-from fsrank.metamodels.recommendation import recommend_pairs
+from fsrank.metamodels.recommendation import probed_ranking, recommend_pairs
 from fsrank.metamodels.registry import METAMODELS
 from fsrank.metamodels.starter import starter
 from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import PROTOCOLS
 from fsrank.synthetic import planted
 
-DATA = planted(40, 60, shift=1, imbalance=2)
+DATA = planted(40, 60, shift=1.5, imbalance=2)
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -148,7 +148,7 @@ def test_a_wrong_option_is_named(options, message):
 def test_recommending_imports_no_heavy_library():
     script = """
 import sys, fsrank, fsrank.synthetic
-data = fsrank.synthetic.planted(20, 10)
+data = fsrank.synthetic.planted(40, 10, n_planted=5, shift=4)
 for model in ("instant", "network", "lambdarank_tuned", "probe"):
     assert "numba" not in sys.modules
     fsrank.recommend(data, model=model)
@@ -166,7 +166,45 @@ def test_the_command_prints_the_same_ranking_as_text_and_json(cli, tmp_path):
         expected,
     )
     text = cli("recommend", file, "--protocol", "paper", "--top", 2).stdout
-    assert f"For [bold]mine, start with selector {expected['selector'][0]} " in text
+    assert f"[bold]mine: Use {expected['classifier'][0]} on the top " in text
     assert "10 more pairs" in text
     assert "gap" not in cli("recommend", file, "--model", "network").stdout
     assert not (tmp_path / "default-home").exists()
+
+
+def test_the_pick_is_the_first_pair_and_an_analysis_gets_the_same():
+    result = fsrank.recommend(DATA)
+    first, pick = result.ranking.row(0, named=True), result.pick
+    assert (pick.selector, pick.classifier) == (first["selector"], first["classifier"])
+    assert (pick.expected_loss, result.verdict) == (first["expected_gap"], "signal")
+    assert f"lose {pick.expected_loss:.3f} in Gmean" in result.advice
+    assert f"no proven winner: {result.ranking['tied'].sum() - 1} of" in result.advice
+    assert probed_ranking(prepare(DATA), None).pick == pick
+
+
+@pytest.mark.parametrize("probe_repeats", [None, 0])
+def test_without_signal_no_pair_is_advised(probe_repeats):
+    result = fsrank.recommend(planted(30, 50, shift=0), probe_repeats=probe_repeats)
+    assert (result.pick, result.verdict, len(result.ranking)) == (None, "no signal", 77)
+    assert result.advice.startswith("No pair is advised: no signal")
+    with pytest.warns(fsrank.DataWarning, match="No pair is advised"):
+        result.estimator()
+
+
+@pytest.mark.filterwarnings("ignore::fsrank.DataWarning")
+def test_the_instant_answer_takes_no_batch_for_signal():
+    y = np.arange(100) % 2
+    batches = np.where(np.arange(100) < 10, 1 - y, y)
+    X = np.random.default_rng(0).normal(size=(100, 30)) + 3 * batches[:, None]
+    assert fsrank.recommend(X, y, batches="none", probe_repeats=0).pick
+    assert fsrank.recommend(X, y, batches=batches, probe_repeats=0).pick is None
+
+
+def test_a_large_study_tries_every_pair_on_one_fold_and_still_finds_the_best():
+    y = np.arange(1000) % 2
+    X = np.random.default_rng(0).normal(size=(1000, 4)) * (1 + y[:, None]) + y[:, None] / 3
+    result = fsrank.recommend(X, y, protocol="paper")
+    assert result.method.startswith("one fold of")
+    assert result.pick.classifier == "naive_bayes"
+    assert set(result.ranking["repeats"]) == {0, 1}
+    assert result.evaluation.scores["classifier"][0] == "naive_bayes"

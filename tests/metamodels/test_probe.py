@@ -6,8 +6,7 @@ from metamodel_fixtures import SIZES, evaluation
 
 from fsrank.metamodels import probe
 from fsrank.metamodels.effects import projections
-from fsrank.metamodels.instant import Prior
-from fsrank.metamodels.posterior import posterior
+from fsrank.metamodels.posterior import Prior, posterior
 from fsrank.metamodels.probe_result import ProbeResult
 from fsrank.model_selection.protocols import PAPER
 
@@ -15,6 +14,10 @@ VAGUE = Prior(
     np.zeros(12), 0.04**2 * (np.eye(12) - 1 / 12), scale_doubt=0.3, level=0.8, sampling_error=0.03
 )
 TWO_LEADERS = np.array([0.9, 0.9, *[0.7] * 10])
+
+
+def result_of(scored):
+    return ProbeResult(PAPER, scored.curves["gmean"], SIZES)
 
 
 def test_the_three_parts_add_up_to_the_centred_table():
@@ -28,22 +31,21 @@ def test_the_three_parts_add_up_to_the_centred_table():
 def test_further_repeats_go_to_the_contenders_alone():
     result, _ = probe.replay(VAGUE, evaluation(TWO_LEADERS))
     repeats = result.ran.sum(axis=0)
-    assert repeats[0] == repeats[1] > 3
-    assert set(repeats[2:]) == {3}
+    assert repeats[0] == repeats[1] > 2
+    assert set(repeats[2:]) == {2}
     assert posterior(VAGUE, result).gaps()["tied"].tolist() == [True, True, *[False] * 10]
 
 
 def test_a_clear_winner_ends_the_probe():
     result, _ = probe.replay(VAGUE, evaluation(np.array([0.95, *[0.6] * 11])))
-    assert len(result.curves) == 3
+    assert len(result.curves) == 2
     assert posterior(VAGUE, result).gaps()["p_best"][0] == 1
 
 
 def test_however_close_the_pairs_it_costs_under_an_eighth_of_a_full_evaluation():
-    whole = PAPER.repeats * probe.cost(PAPER.pairs, np.ones(12, bool))
     for seed in range(10):
         result, _ = probe.replay(VAGUE, evaluation(np.full(12, 0.8), seed=seed))
-        assert sum(probe.cost(PAPER.pairs, ran) for ran in result.ran) < whole / 8
+        assert sum(probe.cost(PAPER.pairs, ran) for ran in result.ran) < PAPER.repeats / 8
 
 
 @pytest.mark.parametrize("repeats", [2, 3, 8, 30])
@@ -61,7 +63,7 @@ def test_a_replay_is_scored_on_repeats_that_it_did_not_use(repeats):
 
 def test_prior_and_result_count_by_their_certainty():
     trend = np.linspace(-0.03, 0.03, 12)
-    result = ProbeResult.of(evaluation(0.8 + trend, 3))
+    result = result_of(evaluation(0.8 + trend, 3))
     contrary = replace(VAGUE, mean=-trend)
     assert posterior(contrary, result).mean @ trend > 0
     certain = replace(contrary, covariance=VAGUE.covariance / 400, scale_doubt=0)
@@ -71,9 +73,9 @@ def test_prior_and_result_count_by_their_certainty():
 def test_a_lucky_repeat_does_not_lift_the_pairs_that_alone_ran_in_it():
     start = evaluation(TWO_LEADERS, 3, noise=0.002)
     shifts = np.array([-0.05, 0, 0.05])[:, None, None]
-    result = ProbeResult.of(replace(start, curves={"gmean": start.curves["gmean"] + shifts}))
-    lucky = replace(start, pairs=PAPER.pairs[:2], curves={"gmean": np.full((1, 2, 3), 0.98)})
-    before, after = (posterior(VAGUE, each).mean for each in (result, result.extended(lucky)))
+    result = ProbeResult(PAPER, start.curves["gmean"] + shifts, SIZES)
+    lucky = result.extended(np.arange(12) < 2, np.full((2, 3), 0.98))
+    before, after = (posterior(VAGUE, each).mean for each in (result, lucky))
     assert (after[0] - after[5]) - (before[0] - before[5]) < 0.08 / 4 / 2
 
 

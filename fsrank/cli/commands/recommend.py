@@ -12,6 +12,11 @@ from fsrank.errors import listing
 if TYPE_CHECKING:
     from fsrank.api.recommendation import Recommendation
 
+_IN_JSON = (
+    *("advice", "verdict", "ranking", "similar", "protocol", "model"),
+    *("learned_from", "own_datasets", "left_out"),
+)
+
 
 @parameters.with_input_options
 def recommend(
@@ -35,7 +40,7 @@ def recommend(
     threads: parameters.Threads = None,
     json: parameters.Json = False,
 ) -> None:
-    """Rank the selector and classifier pairs for a dataset, in seconds."""
+    """Pick a selector and a classifier for a dataset, in seconds."""
     import fsrank
     from fsrank.cli.loading import load, noting
     from fsrank.repository.store.layout import Layout
@@ -53,7 +58,8 @@ def recommend(
             progress=progress,
         )
     if json:
-        print_json({"dataset": data.name, **vars(result)})
+        fields = {name: getattr(result, name) for name in _IN_JSON}
+        print_json({"dataset": data.name, "pick": result.pick and vars(result.pick), **fields})
     else:
         _print(data.name, result, top)
 
@@ -64,11 +70,11 @@ def _print(name: str, result: "Recommendation", top: int) -> None:
     from fsrank.model_selection.protocols import METRIC_WORDS, protocol_named
 
     ranking, metric = result.ranking, METRIC_WORDS[protocol_named(result.protocol).metric]
-    selector, classifier = ranking["selector", "classifier"].row(0)
-    say(f"For {name}, start with selector {selector} and classifier {classifier}.", style="bold")
-    has_figures = not ranking["tied"].has_nulls()
-    if has_figures and (rivals := int(ranking["tied"].sum()) - 1):
-        say(f"{rivals} of the other {len(ranking) - 1} pairs cannot be told apart from it.")
+    say(f"{name}: {result.advice}", style="bold")
+    if result.pick is None:
+        say("Any order of the pairs would be luck, so none is shown; --json still has one.")
+        return
+    has_figures = result.pick.expected_loss is not None
     say()
     shown = ranking.head(top).select(
         "rank",
