@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsrank._runtime.arrays import Floats, Integers
-from fsrank._runtime.compiled import allocator, kernel, step
-from fsrank._runtime.lanes import LANES, aligned_zeros
+from fsrank._runtime.compiled import kernel, step
+from fsrank._runtime.lanes import aligned_zeros
 from fsrank._runtime.threads import parallel_map
 from fsrank.methods.forest.random import below, random_state, shuffle
+from fsrank.methods.forest.registers import WORDS, keep_loops_rolled
 from fsrank.methods.forest.sorting import new_keys, pad_keys
 from fsrank.methods.forest.splitting import (
     HEAVIEST,
@@ -25,7 +26,7 @@ from fsrank.methods.forest.splitting import (
     TAG,
     WEIGHT_BITS,
     Search,
-    best_of_lanes,
+    best_split,
     key_format,
     tally,
     tally_levels,
@@ -92,16 +93,15 @@ class _Rule(NamedTuple):
     candidates: int
     as_ranger: bool
     smallest_split: int
-    n_classes: int
-    n_groups: int
-    most_rows: int
-    tag_bits: int
+    shuffle_after: int
+    """The rows that are searched before the columns are shuffled again."""
 
 
 class _Layout(NamedTuple):
     order: Integers
     """The feature in each shuffled column. It wraps around, so that any window is contiguous."""
     rows: Integers
+    """Two halves. A node's rows stand in one, and its children's in the other."""
     spans: Integers
     """For each node of the tree at hand, its first row and the one after its last."""
 
@@ -114,82 +114,82 @@ def grow(
 ) -> list[Summary]:
     """Grow a forest in batches. `summarise` gets each batch, with a random state of its own."""
     n_samples, n_features = cases.ranks.shape
-    n_classes, group_sizes = int(cases.y.max()) + 1, np.bincount(cases.groups)
-    key, tag_bits = key_format(n_samples, n_classes)
-    rule = _Rule(
-        candidates=min(settings.candidates, n_features),
-        as_ranger=settings.as_ranger,
-        smallest_split=settings.smallest_split,
-        n_classes=1 if cases.is_numeric else n_classes,
-        n_groups=len(group_sizes),
-        most_rows=n_samples + len(group_sizes) * int(group_sizes.max()) // HEAVIEST,
-        tag_bits=tag_bits,
-    )
+    candidates = min(settings.candidates, n_features)
+    # Shuffling no more often than this keeps it to a tenth of the time. Boruta, which adds up
+    # many forests, does with less.
+    shuffle_after = cases.ranks.size // ((1 if settings.as_ranger else 4) * -(-candidates // 32))
+    rule = _Rule(candidates, settings.as_ranger, settings.smallest_split, shuffle_after)
     n_batches = min(settings.trees, -(-settings.trees * n_samples // _SAMPLES_A_BATCH))
     batches = [
         ((settings.trees + index) // n_batches, random_state(rng)) for index in range(n_batches)
     ]
 
     def grow_batch(batch: tuple[int, Integers]) -> Summary:
-        return summarise(_grow_trees(cases, rule, key, *batch), batch[1])
+        n_trees, state = batch
+        search, layout, trees = _allocate(cases, candidates, n_trees)
+        _grow_trees(cases, rule, search, layout, trees, state)
+        return summarise(trees._replace(nodes=trees.nodes[: trees.roots[-1]]), state)
 
     return parallel_map(grow_batch, batches, settings.threads)
 
 
+def _allocate(cases: Cases, candidates: int, n_trees: int) -> tuple[Search, _Layout, Trees]:
+    n_samples, n_columns = len(cases.y), cases.ranks.shape[1] + candidates
+    n_classes, group_sizes = int(cases.y.max()) + 1, np.bincount(cases.groups)
+    most_rows = n_samples + len(group_sizes) * int(group_sizes.max()) // HEAVIEST + 1
+    key, tag_bits = key_format(n_samples, n_classes)
+    n_tallied = 1 if cases.is_numeric else n_classes
+    keys = new_keys(most_rows, key)
+    search = Search(
+        np.empty((n_samples, n_columns + keys.shape[1]), key),
+        keys,
+        aligned_zeros(most_rows * WORDS, np.float32),
+        np.zeros(n_tallied, np.int64),
+        np.zeros(n_tallied + 1, np.int64),
+        tag_bits,
+        cases.is_numeric,
+    )
+    search.columns[:, n_columns:] = 0
+    layout = _Layout(
+        np.arange(n_columns, dtype=np.uint32),
+        np.empty(2 * (most_rows + WORDS), np.uint32),
+        np.empty((2 * n_samples, 2), np.uint32),
+    )
+    trees = Trees(
+        np.empty(2 * n_samples * n_trees, NODE),
+        np.zeros(n_trees + 1, np.int64),
+        np.zeros((n_trees, len(group_sizes)), np.uint16),
+    )
+    return search, layout, trees
+
+
 @kernel
-def _grow_trees(cases: Cases, rule: _Rule, key: Any, n_trees: int, state: Integers) -> Trees:
-    search, layout, trees = _allocate(cases, rule, key, n_trees)
-    # Shuffling once this many rows have been searched keeps it to a tenth of the time.
-    shuffle_after = cases.ranks.size // (4 * ((rule.candidates - 1) // LANES + 1))
-    searched = shuffle_after
+def _grow_trees(
+    cases: Cases, rule: _Rule, search: Search, layout: _Layout, trees: Trees, state: Integers
+) -> None:
+    keep_loops_rolled()
+    spans, half, searched = layout.spans, len(layout.rows) >> 1, rule.shuffle_after
     for tree in range(len(trees.draws)):
-        if searched >= shuffle_after:
+        if searched >= rule.shuffle_after:
             _shuffle_columns(cases.ranks, state, search, layout.order)
             searched = 0
         root = trees.roots[tree]
-        layout.spans[0, 0] = 0
-        layout.spans[0, 1] = _bootstrap(cases, state, trees.draws[tree], layout.rows)
+        spans[0, 0], spans[0, 1] = 0, _bootstrap(cases, state, trees.draws[tree], layout.rows)
         index, n_nodes = 0, 1
         while index < n_nodes:
-            first, end = layout.spans[index, 0], layout.spans[index, 1]
-            node, rows = trees.nodes[root + index], layout.rows[first:end]
-            n_left = _split(node, rows, rule, state, search, layout.order)
-            if n_left:
+            first, end = spans[index, 0], spans[index, 1]
+            node, rows = trees.nodes[np.uint64(root + index)], layout.rows[first:end]
+            column = _split(node, rows, rule, state, search, layout.order)
+            if column != LEAF:
+                start = first + half if first < half else first - half
+                middle = start + _partition(search, node, column, rows, layout.rows[start:])
                 node.child = root + n_nodes
-                layout.spans[n_nodes, 0], layout.spans[n_nodes, 1] = first, first + n_left
-                layout.spans[n_nodes + 1, 0], layout.spans[n_nodes + 1, 1] = first + n_left, end
+                spans[n_nodes, 0], spans[n_nodes, 1] = start, middle
+                spans[n_nodes + 1, 0], spans[n_nodes + 1, 1] = middle, start + len(rows)
                 n_nodes += 2
                 searched += len(rows)
             index += 1
         trees.roots[tree + 1] = root + n_nodes
-    return Trees(trees.nodes[: trees.roots[-1]], trees.roots, trees.draws)
-
-
-@allocator
-def _allocate(cases: Cases, rule: _Rule, key: Any, n_trees: int) -> tuple[Search, _Layout, Trees]:
-    n_samples, n_columns = len(cases.y), cases.ranks.shape[1] + rule.candidates
-    search = Search(
-        np.zeros((n_samples, n_columns + LANES), key),
-        new_keys(rule.most_rows, key),
-        aligned_zeros(rule.most_rows * LANES, np.float32),
-        np.zeros(rule.n_classes, np.int64),
-        np.zeros(rule.n_classes + 1, np.int64),
-        rule.tag_bits,
-        cases.is_numeric,
-    )
-    layout = _Layout(
-        np.empty(n_columns, np.uint32),
-        np.empty(rule.most_rows + 1, np.int64),
-        np.empty((2 * n_samples, 2), np.int64),
-    )
-    for column in range(n_columns):
-        layout.order[column] = column
-    trees = Trees(
-        np.empty(2 * n_samples * n_trees, NODE),
-        np.zeros(n_trees + 1, np.int64),
-        np.zeros((n_trees, rule.n_groups), np.uint16),
-    )
-    return search, layout, trees
 
 
 @step
@@ -206,11 +206,12 @@ def _shuffle_columns(ranks: Integers, state: Integers, search: Search, order: In
 
 @step
 def _bootstrap(cases: Cases, state: Integers, draws: Integers, rows: Integers) -> int:
+    keep_loops_rolled()
     for _ in range(len(draws)):
         draws[below(state, len(draws))] += 1
     count = 0
     for sample in range(len(cases.y)):
-        weight: Any = np.int64(draws[cases.groups[sample]])
+        weight: Any = np.int64(draws[np.uint64(cases.groups[sample])])
         row = sample << SAMPLE_SHIFT | cases.y[sample] << WEIGHT_BITS
         while weight > HEAVIEST:
             rows[count] = row | HEAVIEST - 1
@@ -226,28 +227,21 @@ def _bootstrap(cases: Cases, state: Integers, draws: Integers, rows: Integers) -
 def _split(
     node: Any, rows: Integers, rule: _Rule, state: Integers, search: Search, order: Integers
 ) -> int:
-    """Fill in `node`, and return how many of its rows now stand on the left; none for a leaf."""
+    """Fill in `node`, and return the column that splits it, or `LEAF`."""
+    keep_loops_rolled()
     if search.is_numeric:
-        n_present, weight = tally_levels(search, rows, rule.smallest_split)
-        pure_gain = np.float32(np.inf)
+        tallied = tally_levels(search, rows, rule.smallest_split)
     else:
-        n_present, weight, pure_gain = tally(search, rows)
-    candidates = rule.candidates
+        tallied = tally(search, rows)
+    n_present, weight, candidates = tallied.n_present, tallied.weight, rule.candidates
     n_features = len(order) - candidates
     best, column, low = NO_SPLIT, 0, 0
     start, tried = below(state, n_features), 0
-    if n_present > 1:
-        pad_keys(search.keys, len(rows), -1)
     while n_present > 1 and best == NO_SPLIT and tried < (1 if rule.as_ranger else n_features):
-        offset = 0
-        while offset < candidates and best < pure_gain:
-            found = best_of_lanes(
-                search, rows, start + offset, candidates - offset, n_present, weight
-            )
-            if found[0] > best:
-                best, column, low = found
-            offset += LANES
-        start, tried = (start + candidates) % n_features, tried + candidates
+        pad_keys(search.keys, len(rows))
+        best, column, low = best_split(search, rows, (start, start + candidates), tallied)
+        start, tried = start + candidates, tried + candidates
+        start -= n_features * (start >= n_features)
 
     if best == NO_SPLIT:
         node.feature, node.gain = LEAF, 0
@@ -257,15 +251,15 @@ def _split(
             node.child = _majority_class(search, n_present, state)
         else:
             node.child = _draw_class(search, n_present, weight, state)
-        return 0
-    n_left, high = _partition(search, rows, column, low)
-    node.feature, node.low, node.high, node.gain = order[column], low, high, best / weight
-    return n_left
+        return LEAF
+    node.feature, node.low, node.gain = order[column], low, best / weight
+    return column
 
 
 @step
 def _majority_class(search: Search, n_present: int, state: Integers) -> int:
     """Starting at a random class breaks ties fairly."""
+    keep_loops_rolled()
     first = below(state, n_present) if n_present > 1 else 0
     best = search.present[first]
     for index in range(1, n_present):
@@ -287,13 +281,17 @@ def _draw_class(search: Search, n_present: int, weight: np.float32, state: Integ
 
 
 @step
-def _partition(search: Search, rows: Integers, column: int, low: int) -> tuple[int, int]:
-    """Move the rows of rank up to `low` first. Returns their number and the next rank."""
-    n_left, high = 0, TAG
+def _partition(search: Search, node: Any, column: int, rows: Integers, target: Integers) -> int:
+    """Copy the rows that go left, and then the others. Returns the number on the left."""
+    keep_loops_rolled()
+    values, n_left, gap = search.columns[:, column], 0, np.uint64(TAG << SAMPLE_SHIFT)
+    least_right = (np.int64(node.low) + 1) << search.tag_bits
     for index in range(len(rows)):
         row = rows[index]
-        rank: Any = np.int64(search.columns[row >> SAMPLE_SHIFT, column]) >> search.tag_bits
-        rows[index], rows[n_left] = rows[n_left], row
-        n_left += rank <= low
-        high = min(high, rank | TAG * (rank <= low))
-    return n_left, high
+        excess = np.int64(values[row >> SAMPLE_SHIFT]) - least_right
+        # Written at both ends, of which one is kept: a branch here is mispredicted too often.
+        target[np.uint64(n_left)] = target[np.uint64(len(rows) - 1 - index + n_left)] = row
+        n_left += int(excess < 0)
+        gap = min(gap, np.uint64(excess))  # a negative excess counts as huge
+    node.high = (least_right + np.int64(gap)) >> search.tag_bits
+    return n_left

@@ -10,30 +10,47 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
+from fsrank._runtime.lanes import LANES, load
 from fsrank.methods.forest.growing import LEAF, Cases, ForestSettings, Nodes, Trees, grow
-from fsrank.methods.forest.random import below, shuffle
+from fsrank.methods.forest.random import below, shuffle_out_of_bag
+from fsrank.methods.forest.registers import as_bits, count_bits, keep_loops_rolled
 from fsrank.methods.forest.squared_error import add_error_gained
 
 _WORD = 63
-_NONE = -1
 
 
-class _Work(NamedTuple):
-    out_of_bag: Integers
+class _Tree(NamedTuple):
+    """The tree at hand. Each feature that it uses has a slot, counted from 1."""
+
+    splits: Integers
+    leaves: Integers
+    # By node:
+    left: Integers
+    parent: Integers
+    slot: Integers
+    # By slot:
+    feature: Integers
+    # By feature:
+    slot_of: Integers
+
+
+class _Words(NamedTuple):
     members: Integers
     """By class: its samples."""
-    # By node of the tree at hand:
-    parent: Integers
-    next_use: Integers
-    """The next node that splits on the same feature."""
+    # By node:
+    reaching: Integers
     goes_right: Integers
-    spare: Integers
-    """`goes_right` as permuted, or as it was while the permuted one is in use."""
+    permuted: Integers
+    """`goes_right`, were the node's feature permuted."""
     correct: Integers
     """The samples that would be classified correctly from this node."""
+    slots_above: Integers
+    """A bit for the slot of each ancestor, modulo 64."""
+    # By slot:
+    turn: Integers
     lost: Integers
-    # By feature:
-    first_use: Integers
+    ranks: Integers
+    """Those of the word's samples."""
 
 
 def permutation_importance(
@@ -43,13 +60,15 @@ def permutation_importance(
     n_samples, n_features = cases.ranks.shape
 
     def summarise(trees: Trees, state: Integers) -> Floats:
-        moments = np.zeros((2, n_features))
+        moments, out_of_bag = np.zeros((2, n_features)), np.empty(n_samples, np.uint32)
         if cases.is_numeric:
-            add_error_gained(cases, trees, state, moments)
+            add_error_gained(cases, trees, state, out_of_bag, moments)
             return moments
-        by_node = np.zeros((8, 2 * n_samples + int(cases.y.max())), np.int64)
-        work = _Work._make([*by_node, np.full(n_features, _NONE, np.int32)])
-        _add_accuracy_lost(cases, trees, state, work, moments)
+        size = 2 * n_samples + int(cases.y.max())
+        tree = _Tree._make([*np.zeros((6, size), np.uint32), np.zeros(n_features, np.uint32)])
+        ranks = np.empty((min(n_samples, n_features) + 1, 2 * LANES), cases.ranks.dtype)
+        words = _Words._make([*np.zeros((8, size), np.int64), ranks])
+        _add_accuracy_lost(cases, trees, state, out_of_bag, tree, words, moments)
         return moments
 
     mean, mean_square = np.sum(grow(cases, settings, rng, summarise), axis=0) / settings.trees
@@ -59,100 +78,113 @@ def permutation_importance(
 
 @kernel
 def _add_accuracy_lost(
-    cases: Cases, trees: Trees, state: Integers, work: _Work, moments: Floats
+    cases: Cases,
+    trees: Trees,
+    state: Integers,
+    out_of_bag: Integers,
+    tree: _Tree,
+    words: _Words,
+    moments: Floats,
 ) -> None:
-    for tree in range(len(trees.draws)):
-        count = 0
-        for sample in range(len(cases.y)):
-            work.out_of_bag[count] = sample
-            count += trees.draws[tree, cases.groups[sample]] == 0
+    keep_loops_rolled()
+    for index in range(len(trees.draws)):
+        count = shuffle_out_of_bag(state, trees.draws[index], cases.groups, out_of_bag)
         if count < 2:
             continue
-        shuffle(state, work.out_of_bag, count)
-        root = trees.roots[tree]
-        nodes = trees.nodes[root : trees.roots[tree + 1]]
-        _link(nodes, root, work)
-        n_words = (count - 1) // _WORD + 1
+        root = trees.roots[index]
+        nodes = trees.nodes[root : trees.roots[index + 1]]
+        n_slots, n_words = _link(nodes, root, tree), (count - 1) // _WORD + 1
         for word in range(n_words):
-            samples = work.out_of_bag[count * word // n_words : count * (word + 1) // n_words]
-            _classify(cases, samples, nodes, root, work)
-            _permute_each_feature(len(samples), nodes, root, state, work)
-        for index in range(len(nodes)):
-            feature = nodes[index].feature
-            if feature != LEAF and work.first_use[feature] == index:
-                moments[0, feature] += work.lost[index] / count
-                moments[1, feature] += (work.lost[index] / count) ** 2
-                work.first_use[feature], work.lost[index] = _NONE, 0
+            samples = out_of_bag[count * word // n_words : count * (word + 1) // n_words]
+            _gather(cases.ranks, samples, n_slots, tree, words)
+            _classify(cases.y, samples, nodes, tree, words)
+            for slot in range(1, n_slots + 1):
+                words.turn[slot] = 1 + below(state, len(samples) - 1)
+            _permute_each_feature(len(samples), len(nodes) >> 1, tree, words)
+        for slot in range(1, n_slots + 1):
+            feature, share = tree.feature[slot], words.lost[slot] / count
+            moments[0, feature] += share
+            moments[1, feature] += share * share
+            tree.slot_of[feature] = words.lost[slot] = 0
 
 
 @step
-def _link(nodes: Nodes, root: int, work: _Work) -> None:
-    work.parent[0] = _NONE
-    for index in range(len(nodes)):
-        feature, left = nodes[index].feature, nodes[index].child - root
-        if feature != LEAF:
-            work.parent[left] = work.parent[left + 1] = index
-            work.next_use[index], work.first_use[feature] = work.first_use[feature], index
+def _link(nodes: Nodes, root: int, tree: _Tree) -> int:
+    """Fill in `tree`, and return the number of slots."""
+    keep_loops_rolled()
+    n_splits = n_slots = 0
+    for node in range(len(nodes)):
+        tree.splits[n_splits] = tree.leaves[np.uint64(node - n_splits)] = node
+        n_splits += nodes[node].feature != LEAF
+    for index in range(n_splits):
+        node = tree.splits[index]
+        feature, left = np.uint32(nodes[node].feature), np.uint32(nodes[node].child - root)
+        tree.left[node], tree.parent[left], tree.parent[left + 1] = left, node, node
+        is_new = tree.slot_of[feature] == 0
+        n_slots += is_new
+        tree.slot_of[feature] += n_slots * is_new
+        tree.slot[node], tree.feature[tree.slot_of[feature]] = tree.slot_of[feature], feature
+    return n_slots
 
 
 @step
-def _classify(cases: Cases, samples: Integers, nodes: Nodes, root: int, work: _Work) -> None:
+def _gather(ranks: Integers, samples: Integers, n_slots: int, tree: _Tree, words: _Words) -> None:
+    for slot in range(1, n_slots + 1):
+        feature, target = tree.feature[slot], words.ranks[slot]
+        for bit in range(len(samples)):
+            target[bit] = ranks[samples[bit], feature]
+
+
+@step
+def _classify(y: Integers, samples: Integers, nodes: Nodes, tree: _Tree, words: _Words) -> None:
+    keep_loops_rolled()
+    n_splits, everyone = len(nodes) >> 1, (1 << len(samples)) - 1
     for bit in range(len(samples)):
-        work.members[cases.y[samples[bit]]] |= 1 << bit
-    for index in range(len(nodes) - 1, -1, -1):
-        node = nodes[index]
-        if node.feature == LEAF:
-            work.correct[index] = work.members[node.child]
-            continue
-        middle, feature, word = (np.int64(node.low) + node.high) >> 1, np.uint32(node.feature), 0
-        for bit in range(len(samples) - 1, -1, -1):
-            word = 2 * word + (cases.ranks[np.uint64(samples[bit]), feature] > middle)
-        work.goes_right[index] = word
-        _merge_children(index, node.child - root, work)
-    for sample in samples:
-        work.members[cases.y[sample]] = 0
+        words.members[np.uint64(y[samples[bit]])] |= 1 << bit
+    for index in range(n_splits + 1):
+        leaf = tree.leaves[index]
+        words.correct[leaf] = words.members[np.uint32(nodes[leaf].child)]
+    for bit in range(len(samples)):
+        words.members[np.uint64(y[samples[bit]])] = 0
+    for index in range(n_splits - 1, -1, -1):
+        node = tree.splits[index]
+        middle, slot = (np.int64(nodes[node].low) + nodes[node].high) >> 1, tree.slot[node]
+        low, high = load(words.ranks, (slot, 0)), load(words.ranks, (slot, LANES))
+        right = (as_bits(low > middle) | as_bits(high > middle) << LANES) & everyone
+        words.goes_right[node] = right
+        words.correct[node] = _correct(tree.left[node], right, words)
+    words.reaching[0] = everyone
 
 
 @step
-def _permute_each_feature(
-    width: int, nodes: Nodes, root: int, state: Integers, work: _Work
-) -> None:
-    before = _count_bits(work.correct[0])
-    for first in range(len(nodes)):
-        if nodes[first].feature == LEAF or work.first_use[nodes[first].feature] != first:
-            continue
-        turn, use = 1 + below(state, width - 1), first
-        while use != _NONE:
-            word = work.goes_right[use]
-            work.spare[use] = word >> turn | (word & (1 << turn) - 1) << width - turn
-            use = work.next_use[use]
-        _swap_spares(first, nodes, root, work)
-        work.lost[first] += before - _count_bits(work.correct[0])
-        _swap_spares(first, nodes, root, work)
+def _permute_each_feature(width: int, n_splits: int, tree: _Tree, words: _Words) -> None:
+    """A feature's splits are permuted one by one from the top, and their losses add up."""
+    keep_loops_rolled()
+    for index in range(n_splits):
+        node = tree.splits[index]
+        slot, left, right = tree.slot[node], tree.left[node], words.goes_right[node]
+        turn, reaching, bit = words.turn[slot], words.reaching[node], 1 << (slot & 63)
+        words.permuted[node] = right >> turn | (right & (1 << turn) - 1) << width - turn
+        words.reaching[left], words.reaching[left + 1] = reaching & ~right, reaching & right
+        words.slots_above[left] = words.slots_above[left + 1] = words.slots_above[node] | bit
+        if words.slots_above[node] & bit:
+            reaching = _reaching_when_permuted(node, tree, words)
+        before, after = words.correct[node], _correct(left, words.permuted[node], words)
+        words.lost[slot] += count_bits(reaching & before) - count_bits(reaching & after)
 
 
 @step
-def _swap_spares(use: int, nodes: Nodes, root: int, work: _Work) -> None:
-    while use != _NONE:
-        work.goes_right[use], work.spare[use] = work.spare[use], work.goes_right[use]
-        index = use
-        while index != _NONE:
-            _merge_children(index, nodes[index].child - root, work)
-            index = work.parent[index]
-        use = work.next_use[use]
+def _reaching_when_permuted(node: int, tree: _Tree, words: _Words) -> int:
+    reaching, slot = words.reaching[0], tree.slot[node]
+    while node:
+        parent = tree.parent[node]
+        right, permuted = words.goes_right[parent], words.permuted[parent]
+        right ^= (right ^ permuted) * (tree.slot[parent] == slot)
+        reaching &= right ^ -np.int64(node & 1)  # a left child's number is odd
+        node = parent
+    return reaching
 
 
 @step
-def _merge_children(index: int, left: int, work: _Work) -> None:
-    right = work.goes_right[index]
-    work.correct[index] = work.correct[left] & ~right | work.correct[left + 1] & right
-
-
-@step
-def _count_bits(word: int) -> int:
-    """The compiler turns this loop into one instruction where the processor has it."""
-    count = 0
-    while word:
-        word &= word - 1
-        count += 1
-    return count
+def _correct(left: int, goes_right: int, words: _Words) -> int:
+    return words.correct[left] & ~goes_right | words.correct[left + 1] & goes_right

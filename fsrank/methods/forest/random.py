@@ -4,6 +4,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Integers
 from fsrank._runtime.compiled import step
+from fsrank.methods.forest.registers import keep_loops_rolled
 
 
 def random_state(rng: np.random.Generator) -> Integers:
@@ -23,6 +24,19 @@ def below(state: Integers, bound: int) -> int:
 @step
 def shuffle(state: Integers, values: Integers, count: int) -> None:
     """Shuffle the first `count` values."""
+    keep_loops_rolled()
     for position in range(1, count):
         other = below(state, position + 1)
         values[position], values[other] = values[other], values[position]
+
+
+@step
+def shuffle_out_of_bag(state: Integers, draws: Integers, groups: Integers, out: Integers) -> int:
+    """Put the samples whose group was never drawn in `out`, and return their number."""
+    keep_loops_rolled()
+    count = 0
+    for sample in range(len(groups)):
+        out[count] = sample
+        count += draws[np.uint64(groups[sample])] == 0
+    shuffle(state, out, count)
+    return count

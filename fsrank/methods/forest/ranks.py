@@ -6,7 +6,8 @@ from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel
 from fsrank._runtime.lanes import LANES, store_row
 from fsrank.errors import InputError
-from fsrank.methods.forest.sorting import new_keys, pad_keys, sort_lanes
+from fsrank.methods.forest.registers import lanes_of
+from fsrank.methods.forest.sorting import Keys, new_keys, sort_lanes
 
 _MOST_SAMPLES = 2**16
 
@@ -20,7 +21,9 @@ def rank_columns(X: Floats) -> Integers:
         raise InputError(f"The forest takes at most {_MOST_SAMPLES:,} samples, not {len(X):,}.")
     X = np.ascontiguousarray(X, dtype=np.float32)
     ranks = np.empty(X.shape, np.uint16)
-    _rank(X.view(np.int32), new_keys(len(X), np.int64), ranks)
+    keys = new_keys(len(X), np.float64)
+    keys[len(X) :] = np.finfo(np.float64).max
+    _rank(X.view(np.int32), keys, ranks)
     return ranks
 
 
@@ -39,25 +42,27 @@ def averaged(ranks: Integers) -> Floats:
 
 
 @kernel
-def _rank(bits: Integers, keys: Integers, ranks: Integers) -> None:
+def _rank(bits: Integers, keys: Keys, ranks: Integers) -> None:
+    """A key is a value and its sample in one whole number, held as a float, which sorts faster."""
     n_samples, n_features = bits.shape
-    pad_keys(keys, n_samples, 2**62)
-    for start in range(0, n_features, LANES):
-        width = min(LANES, n_features - start)
+    lanes = lanes_of(keys)
+    for start in range(0, n_features, lanes):
+        columns = range(np.uint64(min(lanes, n_features - start)))
         for sample in range(n_samples):
-            row = bits[sample, start:]
-            for column in range(width):
+            for column in columns:
                 # As a signed magnitude, a float's bits sort as the float does.
-                magnitude = np.int64(row[column] & 0x7FFFFFFF)
-                keys[sample, column] = (-magnitude if row[column] < 0 else magnitude) << 16 | sample
+                value = np.int64(bits[sample, np.uint64(start) + column])
+                keys[sample, column] = (
+                    -(value & 0x7FFFFFFF) if value < 0 else value
+                ) << 16 | sample
         sort_lanes(keys, n_samples)
-        for column in range(width):
-            feature, rank, previous = np.uint64(start + column), 0, keys[0, column] >> 16
+        for column in columns:
+            rank, previous = 0, np.int64(keys[0, column]) >> 16
             for position in range(n_samples):
-                value, sample = keys[position, column] >> 16, keys[position, column] & 0xFFFF
-                rank += value != previous
-                ranks[sample, feature] = rank
-                previous = value
+                key = np.int64(keys[position, column])
+                rank += key >> 16 != previous
+                ranks[key & 0xFFFF, np.uint64(start) + column] = rank
+                previous = key >> 16
 
 
 @kernel

@@ -1,127 +1,141 @@
-"""Sort 32 columns at once, one in each lane, with a bitonic network of minima and maxima.
+"""Sort a column in each lane of a register, with networks of minima and maxima.
 
-A network has no branch that depends on the data, so every lane takes the same steps. Eight rows
-at a time stay in registers for three stages of it. The rows are padded to a power of two with
-the largest key, which no exchange can move.
+A network has no branch that depends on the data, so every lane takes the same steps. Runs of 16
+rows are sorted in registers, and bitonic merges join them, eight rows and three stages at a time.
+The rows are padded to a power of two with the largest key, which no exchange can move.
 """
 
-from numpy.typing import DTypeLike
+from collections.abc import Iterator
+from typing import Any
 
-from fsrank._runtime.arrays import Integers
-from fsrank._runtime.compiled import allocator, step
-from fsrank._runtime.lanes import (
-    LANES,
-    Vector,
-    aligned_zeros,
-    load_row,
-    maximum,
-    minimum,
-    store_row,
+import numpy as np
+from numba import types
+from numpy.typing import DTypeLike, NDArray
+
+from fsrank._runtime.compiled import step
+from fsrank._runtime.lanes import aligned_zeros, intrinsic
+from fsrank.methods.forest.registers import (
+    REGISTER_BYTES,
+    keep_loops_rolled,
+    lanes_of,
+    load_register,
+    row_address,
+    store_register,
 )
 
-Four = tuple[Vector, Vector, Vector, Vector]
+Keys = NDArray[Any]
+"""Unsigned integers or floats, in rows that are each one register wide."""
+Exchanges = Iterator[tuple[int, int]]
 
 
-@allocator
-def new_keys(most_rows: int, dtype: DTypeLike) -> Integers:
-    return aligned_zeros(max(8, 2 * most_rows) * LANES, dtype).reshape(-1, LANES)
+def new_keys(most_rows: int, dtype: DTypeLike) -> Keys:
+    lanes = REGISTER_BYTES // np.dtype(dtype).itemsize
+    return aligned_zeros((2 * most_rows + 8) * lanes, dtype).reshape(-1, lanes)
 
 
 @step
-def pad_keys(keys: Integers, count: int, largest_key: int) -> None:
-    """Needed once for any number of sorts of `count` rows."""
-    end = 8
+def pad_keys(keys: Keys, count: int) -> None:
+    """Give the rows after `count` the largest key. Needed once for any number of sorts."""
+    keep_loops_rolled()
+    largest, lanes = load_register(keys, 0) | -1, lanes_of(keys)
+    for row in range(count, count + 8):  # a fixed count, as the many small nodes need no more
+        store_register(keys, row * lanes, largest)
+    end = 16
     while end < count:
         end *= 2
-    for row in range(count, end):
-        store_row(keys, row, largest_key)
+    for row in range(count + 8, end * (count > 16)):
+        store_register(keys, row * lanes, largest)
 
 
 @step
-def sort_lanes(keys: Integers, count: int) -> None:
+def sort_lanes(keys: Keys, count: int) -> None:
     """Sort each lane of the first `count` rows."""
-    for start in range(0, count, 8):
-        low, high = _load_four(keys, start, 1), _load_four(keys, start + 4, 1)
-        low, high = _merge(_sort_four(low), _sort_four(high))
-        _store_four(keys, start, 1, low)
-        _store_four(keys, start + 4, 1, high)
-    run = 8
+    keep_loops_rolled()
+    start = 0
+    while start + 8 < count:
+        _sort_sixteen(keys, start, start + 8, 1)
+        start += 16
+    if start < count:
+        _sort_eight(keys, start, start + 4, 1)
+    run = 16
     while run < count:
-        for start in range(0, count - run, 2 * run):
-            _merge_runs(keys, count, start, run)
+        start = 0
+        while start + run < count:
+            _merge_runs(keys, min(start + 2 * run, count), start, run)
+            start += 2 * run
         run *= 2
 
 
 @step
-def _merge_runs(keys: Integers, count: int, start: int, run: int) -> None:
+def _merge_runs(keys: Keys, end: int, start: int, run: int) -> None:
     """Merge the two sorted runs of `run` rows that begin at `start`."""
+    keep_loops_rolled()
     stride = run >> 2
     for offset in range(stride):
-        first, mirror = start + offset, start + run + stride - 1 - offset
-        low, high = _merge(_load_four(keys, first, stride), _load_four(keys, mirror, stride))
-        _store_four(keys, first, stride, low)
-        _store_four(keys, mirror, stride, high)
-    while stride > 1:
-        stride = max(stride >> 3, 1)
+        _merge_eight(keys, start + offset, start + run + stride - 1 - offset, stride)
+    while stride > 8:
+        stride >>= 3
         block = start
-        while block < min(start + 2 * run, count):
-            for first in range(block, min(block + stride, count - stride)):
-                second = first + 4 * stride
-                low, high = _clean_eight(
-                    _load_four(keys, first, stride), _load_four(keys, second, stride)
-                )
-                _store_four(keys, first, stride, low)
-                _store_four(keys, second, stride, high)
+        while block < end:
+            for first in range(block, min(block + stride, end - stride)):
+                _clean_eight(keys, first, first + 4 * stride, stride)
             block += 8 * stride
+    while start < end:  # a constant stride needs no arithmetic on addresses
+        _clean_eight(keys, start, start + 4, 1)
+        start += 8
 
 
-@step
-def _exchange(a: Vector, b: Vector) -> tuple[Vector, Vector]:
-    return minimum(a, b), maximum(a, b)
+def _odd_even_sort(rows: range) -> Exchanges:
+    """Batcher's network."""
+    if len(rows) > 1:
+        yield from _odd_even_sort(rows[: len(rows) // 2])
+        yield from _odd_even_sort(rows[len(rows) // 2 :])
+        yield from _odd_even_merge(rows)
 
 
-@step
-def _clean_four(rows: Four) -> Four:
-    """Sort four rows that rise and then fall."""
-    a, c = _exchange(rows[0], rows[2])
-    b, d = _exchange(rows[1], rows[3])
-    return _exchange(a, b) + _exchange(c, d)
+def _odd_even_merge(rows: range) -> Exchanges:
+    if len(rows) == 2:
+        yield rows[0], rows[1]
+    else:
+        yield from _odd_even_merge(rows[::2])
+        yield from _odd_even_merge(rows[1::2])
+        yield from zip(rows[1:-1:2], rows[2::2], strict=True)
 
 
-@step
-def _sort_four(rows: Four) -> Four:
-    a, b = _exchange(rows[0], rows[1])
-    d, c = _exchange(rows[2], rows[3])
-    return _clean_four((a, b, c, d))
+def _bitonic(*distances: int) -> Exchanges:
+    """Stages on eight rows. Each pairs the rows whose numbers differ in the bits of a distance."""
+    return ((row, row ^ bits) for bits in distances for row in range(8) if row < row ^ bits)
 
 
-@step
-def _clean_eight(low: Four, high: Four) -> tuple[Four, Four]:
-    a, e = _exchange(low[0], high[0])
-    b, f = _exchange(low[1], high[1])
-    c, g = _exchange(low[2], high[2])
-    d, h = _exchange(low[3], high[3])
-    return _clean_four((a, b, c, d)), _clean_four((e, f, g, h))
+def _network(size: int, exchanges: Exchanges) -> Any:
+    """A function of keys, the first row of each half, and the stride within the halves."""
+    pairs = list(exchanges)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        keys, *firsts, stride = values
+        addresses = [
+            row_address(context, builder, signature.args[0], keys, builder.add(first, offset))
+            for first in firsts
+            for offset in (builder.mul(stride, stride.type(row)) for row in range(size // 2))
+        ]
+        rows = [builder.load(address, align=1) for address in addresses]
+        is_float = isinstance(signature.args[0].dtype, types.Float)
+        compare = builder.fcmp_ordered if is_float else builder.icmp_unsigned
+        for low, high in pairs:
+            a, b = rows[low], rows[high]
+            rows[low] = builder.select(compare("<", a, b), a, b)
+            rows[high] = builder.select(compare("<", b, a), a, b)
+        for row, address in zip(rows, addresses, strict=True):
+            builder.store(row, address, align=1)
+        return context.get_dummy_value()
+
+    def network(_typing: Any, keys: Any, _first: Any, _second: Any, _stride: Any) -> Any:
+        return types.none(keys, types.intp, types.intp, types.intp), emit
+
+    return intrinsic(network)
 
 
-@step
-def _merge(low: Four, high: Four) -> tuple[Four, Four]:
-    return _clean_eight(low, (high[3], high[2], high[1], high[0]))
-
-
-@step
-def _load_four(keys: Integers, first: int, stride: int) -> Four:
-    return (
-        load_row(keys, first),
-        load_row(keys, first + stride),
-        load_row(keys, first + 2 * stride),
-        load_row(keys, first + 3 * stride),
-    )
-
-
-@step
-def _store_four(keys: Integers, first: int, stride: int, rows: Four) -> None:
-    store_row(keys, first, rows[0])
-    store_row(keys, first + stride, rows[1])
-    store_row(keys, first + 2 * stride, rows[2])
-    store_row(keys, first + 3 * stride, rows[3])
+_sort_eight = _network(8, _odd_even_sort(range(8)))
+_sort_sixteen = _network(16, _odd_even_sort(range(16)))
+_merge_eight = _network(8, _bitonic(7, 2, 1))
+_clean_eight = _network(8, _bitonic(4, 2, 1))

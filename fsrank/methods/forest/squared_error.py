@@ -9,24 +9,22 @@ import numpy as np
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
 from fsrank.methods.forest.growing import LEAF, Cases, Nodes, Trees
-from fsrank.methods.forest.random import below, shuffle
+from fsrank.methods.forest.random import below, shuffle_out_of_bag
 
 
 @kernel
-def add_error_gained(cases: Cases, trees: Trees, state: Integers, moments: Floats) -> None:
+def add_error_gained(
+    cases: Cases, trees: Trees, state: Integers, out_of_bag: Integers, moments: Floats
+) -> None:
     """Out-of-bag samples stand in shuffled order, so a turn of that order permutes a feature."""
-    n_samples, n_features = cases.ranks.shape
-    out_of_bag, gained = np.zeros(n_samples, np.int64), np.zeros(n_features)
+    n_features = cases.ranks.shape[1]
+    gained = np.zeros(n_features)
     turns, last_walker = np.zeros(n_features, np.int64), np.zeros(n_features, np.int64)
     walker = 0
     for tree in range(len(trees.draws)):
-        count = 0
-        for sample in range(n_samples):
-            out_of_bag[count] = sample
-            count += trees.draws[tree, cases.groups[sample]] == 0
+        count = shuffle_out_of_bag(state, trees.draws[tree], cases.groups, out_of_bag)
         if count < 2:
             continue
-        shuffle(state, out_of_bag, count)
         root, end = trees.roots[tree], trees.roots[tree + 1]
         for index in range(root, end):
             turns[max(trees.nodes[index].feature, 0)] = 1 + below(state, count - 1)

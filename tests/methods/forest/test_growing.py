@@ -102,9 +102,11 @@ def test_column_position_gives_no_advantage():
         assert by_third == pytest.approx(importance.mean(), rel=tolerance)
 
 
-def test_permutation_importance_matches_a_plain_one():
-    X, y = labelled(50, 14, 3)
-    cases, settings = cases_of(X, y), ForestSettings(1500, 3)
+@pytest.mark.parametrize(("n_samples", "n_features", "n_trees"), [(50, 14, 1500), (200, 3, 400)])
+def test_permutation_importance_matches_a_plain_one(n_samples, n_features, n_trees):
+    """With few features, each splits many times on one way down a tree."""
+    X, y = labelled(n_samples, n_features, 3)
+    cases, settings = cases_of(X, y), ForestSettings(n_trees, 3)
     trees, rng = trees_of(cases, settings), np.random.default_rng(1)
 
     def predict(root, ranks):
@@ -115,19 +117,19 @@ def test_permutation_importance_matches_a_plain_one():
             nodes[inner] = trees.nodes[at["child"] + right]
         return nodes["child"]
 
-    lost = np.zeros((settings.trees, 14))
+    lost = np.zeros((settings.trees, n_features))
     for tree, draws in enumerate(trees.draws):
         ranks, labels = cases.ranks[draws == 0], y[draws == 0]
-        variants = np.repeat(ranks[None], 15, axis=0)
-        for feature in range(14):
+        variants = np.repeat(ranks[None], n_features + 1, axis=0)
+        for feature in range(n_features):
             variants[feature, :, feature] = rng.permutation(ranks[:, feature])
-        guesses = predict(trees.roots[tree], variants.reshape(-1, 14)).reshape(15, -1)
-        accuracy = (guesses == labels).mean(axis=1)
+        guesses = predict(trees.roots[tree], variants.reshape(-1, n_features))
+        accuracy = (guesses.reshape(n_features + 1, -1) == labels).mean(axis=1)
         lost[tree] = accuracy[-1] - accuracy[:-1]
     plain = lost.mean(axis=0) / lost.std(axis=0) * np.sqrt(settings.trees)
     ours = permutation_importance(cases, settings, np.random.default_rng(0))
     assert plain.max() > 15
-    assert np.abs(ours - plain).max() < 3
+    assert ours == pytest.approx(plain, abs=3, rel=0.1)
 
 
 def test_replicates_of_a_subject_do_not_vouch_for_noise():

@@ -21,3 +21,9 @@ def test_ranks_of_any_floats(X):
     ranks = rank_columns(X)
     assert np.array_equal(np.take_along_axis(values_by_rank(X, ranks), ranks.astype(int), 0), X)
     assert np.allclose(averaged(ranks), (rankdata(X, axis=0) - 0.5) / len(X))
+
+
+def test_the_network_sorts_any_number_of_rows():
+    X = np.random.default_rng(0).normal(size=(1100, 3)).astype(np.float32)
+    for count in (*range(1, 140), 255, 257, 520, 1100):
+        assert np.array_equal(rank_columns(X[:count]), X[:count].argsort(axis=0).argsort(axis=0))

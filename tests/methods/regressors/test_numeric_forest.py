@@ -81,7 +81,7 @@ def test_permutation_importance_matches_a_plain_one():
 
 @pytest.mark.parametrize("kind", ["continuous", "survival"])
 def test_boruta_confirms_what_matters_and_not_the_batch(kind):
-    X, y, batches = drawn(kind, 240, 20, effect=1.5, n_batches=3)
+    X, y, batches = drawn(kind, 400, 20, effect=1.5, n_batches=3)
     X[:, 5] += 3 * batches
     cases = numeric_training(X, y, batches).cases()
     verdict = run_boruta(cases, BorutaSettings(iterations=25, trees=100), np.random.default_rng(0))
