@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import polars as pl
+
 from fsrank.analysis.study import SIGNATURE, Analysis
 from fsrank.model_selection.assessment import NEW_SUBJECTS
 from fsrank.models.model_file import model_bytes
 from fsrank.preprocessing.pipeline import describe
 from fsrank.report import figures, files, methods, tables, validation, wording
+from fsrank.report.assessed import assessed
 from fsrank.report.feature_table import feature_section
 from fsrank.report.formula import formula_section
 from fsrank.report.outcomes import words_for
@@ -32,18 +35,15 @@ def analysis_files(analysis: Analysis) -> dict[str, bytes]:
     with styled():
         drawn = {name: draw() for name, draw in figures.drawings(analysis, values).items()}
     contents = files.as_files(frames, drawn)
-    page = _page(analysis, values, contents).encode(errors="replace")
+    page = _page(analysis, values, frames, contents).encode(errors="replace")
     return contents | {REPORT: page, MODEL: model_bytes(analysis.model)}
 
 
-def _page(analysis: Analysis, values: Values, contents: dict[str, bytes]) -> str:
+def _page(
+    analysis: Analysis, values: Values, frames: dict[str, pl.DataFrame], contents: dict[str, bytes]
+) -> str:
     problem, preprocessing = analysis.problem, describe(analysis.problem)
     main = analysis.assessments.get((analysis.main_model, NEW_SUBJECTS))
-    saved = [
-        analysis.assessments[name, NEW_SUBJECTS]
-        for name in (analysis.main_model, SIGNATURE)
-        if main
-    ]
     return render(
         "analysis.html",
         analysis=analysis,
@@ -53,11 +53,15 @@ def _page(analysis: Analysis, values: Values, contents: dict[str, bytes]) -> str
         preprocessing=preprocessing,
         joined=tables.joined_samples(problem),
         outliers=[problem.samples[row] for row in values.outliers],
-        scale=values.scale,
+        values=values,
         main=main,
         family="numeric" if problem.numeric else "classes",
         digits=digits_for(main),
-        saved=saved,
+        slopes={
+            name: each.calibration_slope
+            for name, each in assessed(analysis).items()
+            if each.model in (analysis.main_model, SIGNATURE)
+        },
         has_inner_folds=methods.has_inner_folds(analysis),
         population=words_for(analysis.target).population(analysis.target),
         contrast=words_for(analysis.target).contrast(analysis.target),
@@ -68,6 +72,6 @@ def _page(analysis: Analysis, values: Values, contents: dict[str, bytes]) -> str
         methods=methods.paragraph(analysis, preprocessing),
         command=methods.command(analysis),
         tables=tables.page_tables(analysis),
-        files=sorted(contents),
+        filled_tables=sorted(name for name, frame in frames.items() if frame.height),
         svg={Path(name).stem: image for name, image in contents.items() if name.endswith(".svg")},
     )

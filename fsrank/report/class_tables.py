@@ -12,18 +12,15 @@ from fsrank.data.batches import class_counts
 from fsrank.data.problem import Problem
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, Assessment
 from fsrank.model_selection.metrics import confusion
-from fsrank.report.labels import MODELS
+from fsrank.report.assessed import assessed
 from fsrank.report.page import Table, figure_table
 
-NAMES = (
-    *("accuracy", "classes", "classes_by_batch", "confusion", "held_out_predictions"),
-    *("held_out_rounds", "sensitivity", "at_cutoff"),
-)
+NAMES = ("accuracy", "classes", "classes_by_batch", "confusion", "sensitivity", "at_cutoff")
 _ACCURACY_OF = {NEW_SUBJECTS: "new subjects", NEW_BATCH: "a new batch"}
 
 
-def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
-    problem, main = analysis.problem, analysis.assessments.get((analysis.main_model, NEW_SUBJECTS))
+def frames(analysis: Analysis, main: Assessment | None) -> dict[str, pl.DataFrame]:
+    problem = analysis.problem
     recalls = pl.Series(
         main.estimate.recalls if main else [None] * problem.n_classes, dtype=pl.Float64
     )
@@ -37,8 +34,6 @@ def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
     return found | {
         "accuracy": _accuracy(analysis),
         "confusion": _by_class({"class": classes}, "called_", classes, confusion_counts(main)),
-        "held_out_predictions": held_out_predictions(main),
-        "held_out_rounds": pl.concat(map(_rounds, analysis.assessments.values())),
         "sensitivity": _sensitivity(main),
         "at_cutoff": analysis.at_cutoff,
     }
@@ -62,6 +57,11 @@ def held_out_predictions(assessment: Assessment) -> pl.DataFrame:
     return table.with_columns(risk=target.in_population(means)[:, target.positive])
 
 
+def rounds(assessment: Assessment) -> pl.DataFrame:
+    """A row for each round and sample, with the probabilities for equally common classes."""
+    return replace(assessment, target=replace(assessment.target, prevalence=None)).predictions()
+
+
 def confusion_counts(assessment: Assessment) -> Integers:
     """The cross-tabulation of `held_out_predictions`."""
     predicted = assessment.probabilities.mean(axis=0).argmax(axis=1)
@@ -69,35 +69,26 @@ def confusion_counts(assessment: Assessment) -> Integers:
 
 
 def page_tables(analysis: Analysis) -> dict[str, Table]:
-    problem, sizes = analysis.problem, class_sizes(analysis.problem)
-    keys = [
-        (model, NEW_SUBJECTS) for model in MODELS if (model, NEW_SUBJECTS) in analysis.assessments
-    ]
-    found = {"classes": Table(("Class", "Samples", "Subjects"), sizes.rows())}
+    problem = analysis.problem
+    found = {"outcome": Table(("Class", "Samples", "Subjects"), class_sizes(problem).rows())}
     if problem.cohorts is not None:
         rows = [
             (batch, *counts.tolist()) for batch, counts in zip(*_by_batch(problem), strict=True)
         ]
         found["classes_by_batch"] = Table(("Batch", *problem.classes), rows)
-    if keys:
-        recalls = (analysis.assessments[key].estimate.recalls for key in keys)
-        headers = ("Class", *(MODELS[model] for model, _ in keys))
-        found["recalls"] = Table(headers, list(zip(problem.classes, *recalls, strict=True)))
-        found["at_cutoff"] = _at_cutoff(analysis, NEW_SUBJECTS)
-        found["misclassified"] = _misclassified(analysis.assessments[keys[0]])
-    if (analysis.main_model, NEW_BATCH) in analysis.assessments:
+    if tested := assessed(analysis):
+        recalls = (each.estimate.recalls for each in tested.values())
+        found["recalls"] = Table(("Class", *tested), [*zip(problem.classes, *recalls, strict=True)])
+        found["at_cutoff"] = figure_table("Model", {n: e.at_cutoff for n, e in tested.items()})
+        found["misclassified"] = _misclassified(next(iter(tested.values())))
+    if tested := assessed(analysis, NEW_BATCH):
         # Intervals of the pooled samples would ignore how much batches differ.
-        pooled = _at_cutoff(analysis, NEW_BATCH)
-        estimates = [
-            (model, *(each.estimate for each in figures)) for model, *figures in pooled.rows
-        ]
-        found["at_cutoff_in_new_batch"] = Table(pooled.headers, estimates)
+        estimates = {
+            name: {metric: figure.estimate for metric, figure in each.at_cutoff.items()}
+            for name, each in tested.items()
+        }
+        found["at_cutoff_in_new_batch"] = figure_table("Model", estimates)
     return found
-
-
-def _at_cutoff(analysis: Analysis, tested_on: str) -> Table:
-    tested = {name: analysis.assessments.get((model, tested_on)) for model, name in MODELS.items()}
-    return figure_table("Model", ((name, each.at_cutoff) for name, each in tested.items() if each))
 
 
 def _misclassified(assessment: Assessment) -> Table:
@@ -121,12 +112,6 @@ def _by_batch(problem: Problem) -> tuple[list[str], Integers]:
 def _by_class(first: dict, prefix: str, classes: Sequence[str], values: np.ndarray) -> pl.DataFrame:
     columns = zip(classes, values.T, strict=True)
     return pl.DataFrame(first | {prefix + name: column for name, column in columns})
-
-
-def _rounds(assessment: Assessment) -> pl.DataFrame:
-    equal = replace(assessment, target=replace(assessment.target, prevalence=None))
-    names = pl.lit(assessment.model).alias("model"), pl.lit(assessment.tested_on).alias("tested_on")
-    return equal.predictions().select(*names, pl.all())
 
 
 def _accuracy(analysis: Analysis) -> pl.DataFrame:

@@ -51,7 +51,10 @@ def shifted_threshold(within: Mapping[str, Interval], across: Mapping[str, Inter
     }
     if lost.get("balanced_accuracy", 0) - max(lost.get("auc", 0), 0) < 0.08:
         return ""
-    return "The order of the samples travels better than the threshold, so set a cutoff on site."
+    return (
+        "Its calls suffer there much more than its ranking of the samples does, because the scores "
+        "shift between sites. Before you use it at a new site, set a cutoff on samples from there."
+    )
 
 
 def effect(analysis: Analysis) -> str:
@@ -92,8 +95,9 @@ def methods(analysis: Analysis) -> dict[str, str]:
         "gain": "The gain in AUC has DeLong's paired interval, by subject.",
         "metric": "With more than two classes, the AUC is the mean over each class against the "
         "rest." * (n_classes > 2),
-        "intervals": "are score intervals (Newcombe's for the AUC, and Wilson's for shares) on the "
-        "effective number of subjects",
+        "intervals": "were score intervals (Newcombe's for the AUC, and Wilson's for shares) on "
+        "the effective number of subjects",
+        "raised": "the upper bounds of the AUC and the balanced accuracy were",
         "scale": "the arcsine scale",
         "effects": "a linear model with variances moderated as in limma",
         "pairs": "classifier were ranked by the geometric mean of the class recalls",

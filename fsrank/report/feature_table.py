@@ -10,12 +10,14 @@ import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank.analysis.study import Analysis
-from fsrank.report.data_figures import FDR
+from fsrank.report.labels import FDR
 from fsrank.report.page import DASH
 from fsrank.report.style import PALETTE
 from fsrank.report.values import Values
 
 ROWS_SHOWN = 15
+MOST_ROWS = 100_000
+"""Of a wider study, the page has the features with the smallest p-values."""
 ROOM = 6_000_000
 """Bytes for the table and its plots. With the figures, and as text, that is under 10 MB."""
 _GAP = 255
@@ -24,9 +26,8 @@ _QUARTILES = np.linspace(0, 1, 5)
 
 
 def feature_section(analysis: Analysis, values: Values) -> dict[str, Any]:
-    table = analysis.features.with_row_index("column").sort(
-        "p", nulls_last=True, maintain_order=True
-    )
+    every = analysis.features.with_row_index("column")
+    table = every.lazy().sort("p", "column", nulls_last=True).head(MOST_ROWS).collect()
     problem, X = analysis.problem, values.of(table["column"].to_numpy())
     least, greatest = np.fmin.reduce(X), np.fmax.reduce(X)
     X -= least
@@ -44,7 +45,11 @@ def feature_section(analysis: Analysis, values: Values) -> dict[str, Any]:
         "groups": problem.y.tolist(),
         "names": problem.outcome.names,
     }
-    about |= {"colours": PALETTE, "scale": values.scale}
+    about |= {
+        "colours": PALETTE,
+        "values": values.description,
+        "is_whole": table.height == every.height,
+    }
     text = f"[{json.dumps(about)},{columns.select(pl.all().implode()).write_json()}]"
     packed = gzip.compress(text.encode(), compresslevel=2, mtime=0)
     points, boxes = _within(ROOM - len(packed), levels, problem.y)
@@ -54,8 +59,9 @@ def feature_section(analysis: Analysis, values: Values) -> dict[str, Any]:
         "boxes": _as_text(boxes.tobytes()),
         "has_symbols": "symbol" in table.columns,
         "rows": [_row(row) for row in columns.head(ROWS_SHOWN).iter_rows(named=True)],
-        "n_found": int((table["fdr"] <= FDR).sum()),
-        "n_tested": table["p"].count(),
+        "n_found": int((every["fdr"] <= FDR).sum()),
+        "n_tested": every["p"].count(),
+        "n_listed": table.height if table.height < every.height else None,
     }
 
 

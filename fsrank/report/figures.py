@@ -1,17 +1,16 @@
 """Which figures an analysis has. Without signal, none of them names a feature or a pair."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from fsrank.analysis.study import SIGNATURE, Analysis
-from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, Assessment
+from fsrank.model_selection.assessment import NEW_BATCH
 from fsrank.report import (
     class_figures,
-    class_tables,
     data_figures,
+    feature_figures,
     key_features,
     numeric_figures,
     pair_figures,
@@ -19,16 +18,16 @@ from fsrank.report import (
     validation,
     wording,
 )
-from fsrank.report.labels import MODELS, symbols_of
+from fsrank.report.assessed import assessed
+from fsrank.report.labels import symbols_of
 from fsrank.report.outcomes import words_for
-from fsrank.report.style import PALETTE
+from fsrank.report.style import Drawings
 from fsrank.report.values import Values
 
-Drawings = dict[str, Callable[[], Figure]]
-
 NAMES = (
-    *("samples", "pca", "pca_by_batch", "forest", "roc", "roc_by_class", "confusion"),
-    *("calibration", "decision_curve", "markers", "volcano", "pair_heat_map", "score_by_size"),
+    *("samples", "pca", "pca_by_batch", "forest", "markers", "volcano"),
+    *("pair_heat_map", "score_by_size"),
+    *class_figures.NAMES,
     *numeric_figures.NAMES,
     *key_features.FIGURES,
     *validation.FIGURES,
@@ -37,27 +36,29 @@ _MOST_BATCHES_DRAWN = 24
 
 
 def drawings(analysis: Analysis, values: Values) -> Drawings:
-    """By name, a function that draws each. Call it within `style.styled`."""
     problem, symbols = analysis.problem, symbols_of(analysis.problem)
-    words, labels = words_for(analysis.target), [problem.outcome.names[y] for y in problem.y]
+    words = words_for(analysis.target)
     found: Drawings = {
         "samples": partial(data_figures.sample_flow, problem, words.class_sizes(problem)),
-        "pca": partial(data_figures.pca, values, labels),
+        "pca": partial(
+            data_figures.pca, values, problem.outcome.names, problem.y, with_outliers=True
+        ),
     }
-    keys = ((model, NEW_SUBJECTS) for model in MODELS)
-    tested = [analysis.assessments[key] for key in keys if key in analysis.assessments]
-    saved = [each for each in tested if each.model in (analysis.main_model, SIGNATURE)]
-    found |= (
-        numeric_figures.drawings(saved) if problem.numeric else _of_classes(analysis, tested, saved)
-    )
+    if tested := list(assessed(analysis).values()):
+        saved = [each for each in tested if each.model in (analysis.main_model, SIGNATURE)]
+        if problem.numeric:
+            found |= numeric_figures.drawings(saved)
+        else:
+            found |= class_figures.drawings(tested, saved, analysis.signal)
     if problem.cohorts is not None and len(set(problem.cohorts)) <= _MOST_BATCHES_DRAWN:
-        found["pca_by_batch"] = partial(data_figures.pca, values, problem.cohorts.tolist())
+        names, codes = np.unique(problem.cohorts.astype(str), return_inverse=True)
+        found["pca_by_batch"] = partial(data_figures.pca, values, names.tolist(), codes, False)
     if (analysis.main_model, NEW_BATCH) in analysis.assessments:
         found["forest"] = partial(transfer_figures.forest, analysis, words.chances(analysis))
     if analysis.signal:
         effect, markers = words.effect(analysis), wording.markers(analysis)
         found |= {
-            "volcano": lambda: data_figures.volcano(analysis.features, markers, symbols, effect),
+            "volcano": lambda: feature_figures.volcano(analysis.features, markers, symbols, effect),
             "markers": partial(box_plots, analysis, values, markers),
         }
     if analysis.has_searches:
@@ -73,22 +74,8 @@ def drawings(analysis: Analysis, values: Values) -> Drawings:
 def box_plots(analysis: Analysis, values: Values, features: list[str]) -> Figure:
     problem = analysis.problem
     columns = np.array([problem.features.index(name) for name in features])
-    return class_figures.box_plots(problem, features, values.of(columns), symbols_of(problem))
+    return feature_figures.box_plots(problem, features, values.of(columns), symbols_of(problem))
 
 
 def _of_key_features(analysis: Analysis, name: str) -> Figure:
     return key_features.FIGURES[name](analysis.key_features, symbols_of(analysis.problem))
-
-
-def _of_classes(analysis: Analysis, tested: list[Assessment], saved: list[Assessment]) -> Drawings:
-    problem, found = analysis.problem, Drawings()
-    if tested:
-        counts = class_tables.confusion_counts(tested[0])
-        found["roc"] = partial(class_figures.roc, tested)
-        found["confusion"] = partial(class_figures.confusion_matrix, counts, problem.classes)
-    if analysis.signal:
-        found["calibration"] = partial(class_figures.calibration, saved)
-        found["decision_curve"] = partial(class_figures.decision_curve, tested)
-        if 2 < problem.n_classes <= len(PALETTE):
-            found["roc_by_class"] = partial(class_figures.roc_by_class, tested[0])
-    return found

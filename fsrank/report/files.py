@@ -33,14 +33,14 @@ def check_file(file: Path, force: bool) -> None:
 
 
 def file_names(tables: Iterable[str], figures: Iterable[str]) -> list[str]:
-    images = [f"figures/{name}.{kind}" for name in figures for kind in ("svg", "png")]
+    images = [f"figures/{name}.{kind}" for name in figures for kind in ("png", "svg")]
     return [f"tables/{name}.csv" for name in tables] + images
 
 
 @styled()
 def as_files(tables: Mapping[str, pl.DataFrame], figures: Mapping[str, Figure]) -> dict[str, bytes]:
     contents = [spreadsheet_safe(table).write_csv().encode() for table in tables.values()]
-    contents += [image for figure in figures.values() for image in (as_svg(figure), as_png(figure))]
+    contents += [image for figure in figures.values() for image in (as_png(figure), as_svg(figure))]
     return dict(zip(file_names(tables, figures), contents, strict=True))
 
 

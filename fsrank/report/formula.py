@@ -25,6 +25,7 @@ def formula_section(analysis: Analysis) -> dict[str, Any]:
         for number, (name, fill) in enumerate(zip(features, fills, strict=True))
     ]
     found: dict[str, Any] = {
+        "has_limits": bool(np.isfinite(signature.omics.terms.highs).any()),
         "readable": readable(scores, divisor),
         "spreadsheet": {name: for_spreadsheet(text, features) for name, text in scores.items()},
         "inputs": Table(("Feature", "Spreadsheet cell", "Value that fills a gap"), inputs),

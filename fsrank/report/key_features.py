@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from fsrank.analysis.key_feature_result import KeyFeatures
 from fsrank.model_selection.protocols import METRIC_WORDS
-from fsrank.report.labels import Symbols, feature_labels, shorts
+from fsrank.report.labels import Symbols, feature_labels, in_words, shorts
 from fsrank.report.style import (
     BLUE,
     FAINT,
@@ -79,7 +79,7 @@ def _accuracy_by_size(result: KeyFeatures, _symbols: Symbols) -> Figure:
     figure, axes = new_figure()
     by_classifier = result.curves.partition_by("classifier")
     for curve, marker in zip(by_classifier, "os^", strict=False):
-        label = curve["classifier"][0]
+        label = in_words(curve["classifier"][0])
         axes.plot(curve["n_features"], curve["apparent"], marker=marker, markersize=3, label=label)
     axes.axhline(result.settings.threshold, color=VERMILION, linestyle="--", label="threshold")
     axes.set(

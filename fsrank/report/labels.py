@@ -34,6 +34,25 @@ METRICS = {
 CHANCES = {"auc": 0.5, "concordance": 0.5, "r2": 0.0}
 """What guessing gives, in each figure by which models are compared."""
 
+FDR = 0.05
+"""The false discovery rate at which features are counted."""
+
+_METHODS = {
+    "chi2": "chi-squared",
+    "fisher": "Fisher score",
+    "relieff": "ReliefF",
+    "moderated": "moderated F",
+    "kruskal": "Kruskal-Wallis",
+    "mrmr": "mRMR",
+    "svm_rfe": "SVM-RFE",
+    "boruta": "Boruta",
+    "cox_score": "Cox score",
+    "rank_cox_score": "rank Cox score",
+    "svm": "SVM",
+    "naive_bayes": "naive Bayes",
+    "lda": "LDA",
+    "knn": "k-NN",
+}
 _LONGEST = 26
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -50,9 +69,9 @@ def shorts(names: Iterable[str]) -> list[str]:
     return [short(name) for name in names]
 
 
-def spaced(name: str) -> str:
-    """One of fsrank's own names, such as `elastic_net`, as words."""
-    return name.replace("_", " ")
+def in_words(text: str) -> str:
+    """With fsrank's own names of methods, such as `naive_bayes`, as a paper would write them."""
+    return re.sub(r"\w+", lambda word: _METHODS.get(word[0], word[0].replace("_", " ")), text)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -60,10 +79,14 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def figure_text(figure: Interval, spec: str, interval: str) -> str:
-    if not interval or figure.low is None or figure.high is None:
-        return format(figure.estimate, spec)
+    # Rounded first, so that 0.465 is not 46% in a sentence and 0.47 in a table.
+    estimate, low, high = (
+        None if each is None else format(round(each, 2), spec) for each in figure
+    )
+    if not interval or low is None:
+        return str(estimate)
     title = f"95% {interval} " if interval.strip() else ""
-    return f"{figure.estimate:{spec}} ({title}{figure.low:{spec}} to {figure.high:{spec}})"
+    return f"{estimate} ({title}{low} to {high})"
 
 
 def symbols_of(problem: Problem) -> Symbols:

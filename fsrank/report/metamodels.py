@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 
 from fsrank.metamodels.baselines import RANDOM
 from fsrank.metamodels.schemes import LEAVE_ONE_OUT, TEN_FOLD
 from fsrank.report import style
 from fsrank.report.page import Table, render
+from fsrank.report.panels import shaded_grid
 
 TITLE = "How well the metamodels rank pairs"
 _SCHEMES = {LEAVE_ONE_OUT: "Each study left out in turn", TEN_FOLD: "Ten folds, ten times"}
@@ -132,19 +132,9 @@ def _test_grid(names: list[str], tests: pl.DataFrame) -> bytes:
         first, second = sorted([names.index(a), names.index(b)])
         grid[second, first], grid[first, second] = raw, holm
     figure, axes = style.new_figure(height=4)
-    differs = np.ma.masked_where(np.isnan(grid), grid < _LEVEL)
-    colours = ListedColormap([style.FAINT, style.SKY])
-    axes.pcolormesh(differs, cmap=colours, vmin=0, vmax=1, edgecolors="white")
-    for row, column in np.argwhere(~np.isnan(grid)):
-        p_value = grid[row, column]
-        text = "<.001" if p_value < 0.001 else f"{p_value:.3f}".lstrip("0")
-        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=8)
-    middles = np.arange(len(names)) + 0.5
-    axes.set_xticks(middles, names, rotation=35, ha="right", rotation_mode="anchor")
-    axes.set_yticks(middles, names)
-    axes.invert_yaxis()
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
+    shades = np.where(np.isnan(grid), np.nan, np.where(grid < _LEVEL, 0.5, 0.05))
+    texts = np.where(grid < 0.001, "<.001", np.char.lstrip(np.char.mod("%.3f", grid), "0"))
+    shaded_grid(axes, shades, names, names, lambda *at: texts[at], size=8)
     return style.as_svg(figure)
 
 

@@ -13,6 +13,7 @@ from fsrank.model_selection.splitters import Split
 from fsrank.models.ensemble import FEWEST_SUBJECTS
 from fsrank.models.representation import RANKS, RATIOS
 from fsrank.report import wording
+from fsrank.report.assessed import batch_figures
 from fsrank.report.labels import counted
 from fsrank.report.outcomes import words_for
 
@@ -70,6 +71,8 @@ def _data(analysis: Analysis) -> str:
         f"{platform.python_version()}, {libraries}; seed {analysis.settings.ensemble.seed}). "
         + f"Of {n_out + len(problem.samples):,} samples, {n_out:,} were left out. " * bool(n_out)
         + f"The analysis covered {wording.summary(analysis)}"
+        + " The cohorts were joined on the features that all of them had, after a log2 transform "
+        "of any raw cohort if their kinds of data differed." * bool(problem.roles.cohort)
     )
 
 
@@ -127,19 +130,19 @@ def _testing(analysis: Analysis) -> list[str]:
         "subjects, so their models had no inner cross-validation."
         * bool(n_small and has_inner_folds(analysis)),
         parts["metric"],
-        f"The 95% intervals {parts['intervals']}, widened for the variability of training.",
+        f"The 95% intervals {parts['intervals']}. They were widened for the variability of "
+        f"training, and {parts['raised']} raised, because the final models learn from more samples "
+        "than a fold's.",
     ]
     if NEW_BATCH in rounds:
         figures = analysis.figures(SIGNATURE, NEW_BATCH).values()
-        n_folds, n_batches = (
-            len(rounds[NEW_BATCH][0]),
-            len(wording.batch_figures(analysis, NEW_BATCH)),
-        )
+        n_batches = len(batch_figures(analysis, NEW_BATCH))
         sentences.append(
-            f"The {n_batches} batches were also left out in turn"
-            + f", in {n_folds} groups" * (n_folds < n_batches)
-            + ", and their spread gave a 95% prediction interval for one new batch (Student's t, "
-            f"on {parts['scale']})" * any(figure.low is not None for figure in figures) + "."
+            f"The models were also tested with {wording.batches_left_out(n_batches)}"
+            + ", and the batches' spread gave a 95% prediction interval for one new batch "
+            f"(Student's t, on {parts['scale']})"
+            * any(each.low is not None for each in figures)
+            + "."
         )
     return sentences
 

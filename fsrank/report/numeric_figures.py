@@ -1,6 +1,6 @@
 """Figures for a number and for survival."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -10,8 +10,9 @@ from matplotlib.ticker import MaxNLocator
 from fsrank.data.numeric_outcomes import Survival
 from fsrank.model_selection.numeric_assessment import NumericAssessment
 from fsrank.report import numeric_tables, style
-from fsrank.report.class_figures import unit_square
 from fsrank.report.labels import MODELS, short
+from fsrank.report.panels import calibration_plot
+from fsrank.report.style import Drawings
 
 NAMES = ("kaplan_meier", "observed_and_predicted")
 _GROUP_STYLES = {
@@ -21,17 +22,13 @@ _GROUP_STYLES = {
 }
 
 
-def drawings(
-    tested: Sequence[NumericAssessment], prefix: str = ""
-) -> dict[str, Callable[[], Figure]]:
+def drawings(saved: Sequence[NumericAssessment]) -> Drawings:
     """The first of the assessments is the main model's."""
-    if not tested:
-        return {}
-    if not isinstance(tested[0].scorer.outcome, Survival):
-        return {f"{prefix}observed_and_predicted": partial(observed_and_predicted, tested[0])}
+    if not isinstance(saved[0].scorer.outcome, Survival):
+        return {"observed_and_predicted": partial(observed_and_predicted, saved[0])}
     return {
-        f"{prefix}kaplan_meier": partial(kaplan_meier, tested[0]),
-        f"{prefix}calibration": partial(calibration, tested),
+        "kaplan_meier": partial(kaplan_meier, saved[0]),
+        "calibration": partial(calibration, saved),
     }
 
 
@@ -73,13 +70,9 @@ def kaplan_meier(assessment: NumericAssessment) -> Figure:
 
 
 def calibration(assessments: Sequence[NumericAssessment]) -> Figure:
-    horizon, lines = f"{assessments[0].target.horizon:g}", []
-    figure, axes = unit_square(
-        f"Predicted survival at {horizon}", f"Observed survival at {horizon}"
-    )
-    for each, colour, marker in zip(assessments, style.PALETTE, style.MARKERS, strict=False):
-        said, seen, low, high = numeric_tables.calibration(each)[:, 2:].to_numpy().T
-        axes.vlines(said, low, high, color=colour, alpha=0.45)
-        lines += axes.plot(said, seen, marker, color=colour)
-    style.add_legend(figure, lines, [MODELS[each.model] for each in assessments])
-    return figure
+    at = f"survival at {assessments[0].target.horizon:g}"
+    points = {
+        MODELS[each.model]: numeric_tables.calibration(each)[:, 2:].to_numpy()
+        for each in assessments
+    }
+    return calibration_plot(points, f"Predicted {at}", f"Observed {at}")

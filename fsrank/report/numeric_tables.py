@@ -6,10 +6,9 @@ import polars as pl
 from fsrank.analysis.study import Analysis
 from fsrank.data.numeric_outcomes import Numeric, Survival
 from fsrank.methods.regressors.curves import KaplanMeier, kaplan_meier
-from fsrank.model_selection.assessment import NEW_SUBJECTS
 from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.numeric_assessment import RISK_GROUPS, NumericAssessment
-from fsrank.report.labels import MODELS
+from fsrank.report.assessed import assessed
 from fsrank.report.page import Table, figure_table
 
 NAMES = ("other_figures", "hazard_ratios", "kaplan_meier", "calibration")
@@ -17,20 +16,10 @@ _EVENTS_A_POINT = 15
 _MOST_POINTS = 8
 
 
-def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
-    main = analysis.assessments.get((analysis.main_model, NEW_SUBJECTS))
+def frames(analysis: Analysis, main: NumericAssessment | None) -> dict[str, pl.DataFrame]:
     if main is None:
         return {}
-    found = {
-        "other_figures": analysis.other_figures,
-        "held_out_predictions": held_out_predictions(main),
-        "held_out_rounds": pl.concat(
-            each.predictions().select(
-                pl.lit(model).alias("model"), pl.lit(tested_on).alias("tested_on"), pl.all()
-            )
-            for (model, tested_on), each in analysis.assessments.items()
-        ),
-    }
+    found = {"other_figures": analysis.other_figures}
     if isinstance(main.scorer.outcome, Survival):
         found["kaplan_meier"] = pl.concat(
             pl.DataFrame({"risk_group": name} | curve._asdict()).rename({"times": "time"})
@@ -43,6 +32,10 @@ def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
 def held_out_predictions(assessment: NumericAssessment) -> pl.DataFrame:
     """A row for each sample, from the first round, which the figures draw."""
     return assessment.predictions().filter(repeat=1).drop("repeat")
+
+
+def rounds(assessment: NumericAssessment) -> pl.DataFrame:
+    return assessment.predictions()
 
 
 def group_curves(assessment: NumericAssessment) -> dict[str, KaplanMeier]:
@@ -74,15 +67,13 @@ def _curve(assessment: NumericAssessment, rows: np.ndarray) -> KaplanMeier:
 def page_tables(analysis: Analysis) -> dict[str, Table]:
     outcome, cohorts = analysis.problem.numeric, analysis.problem.cohorts
     assert outcome is not None
-    parts = {"All": outcome}
+    parts = {"All samples": outcome}
     if cohorts is not None:
-        parts |= {f"Batch {name}": outcome.subset(cohorts == name) for name in sorted(set(cohorts))}
+        parts |= {name: outcome.subset(cohorts == name) for name in sorted(set(cohorts))}
     facts = {name: _facts(part) for name, part in parts.items()}
-    found = {
-        "outcome": Table(("", *facts["All"]), [(name, *f.values()) for name, f in facts.items()])
-    }
-    tested = {name: analysis.assessments.get((m, NEW_SUBJECTS)) for m, name in MODELS.items()}
-    others = ((name, each.other_figures) for name, each in tested.items() if each)
+    headers = ("" if cohorts is None else "Batch", *facts["All samples"])
+    found = {"outcome": Table(headers, [(name, *each.values()) for name, each in facts.items()])}
+    others = {name: each.other_figures for name, each in assessed(analysis).items()}
     found["other_figures"] = figure_table("Model", others)
     rows = [
         (term, given, ratio and Interval(ratio, low, high), p if p is None else f"{p:.2g}")
@@ -94,9 +85,14 @@ def page_tables(analysis: Analysis) -> dict[str, Table]:
 
 def _facts(outcome: Numeric) -> dict[str, object]:
     if isinstance(outcome, Survival):
-        counts = {"Samples": len(outcome.time), "Events": outcome.counts["event"]}
-        times = {"Median time": np.median(outcome.time), "Longest time": outcome.time.max()}
-        return counts | {name: f"{time:.4g}" for name, time in times.items()}
+        curve = kaplan_meier(outcome.time, outcome.event)
+        halved = curve.times[curve.survival <= 0.5]
+        return {
+            "Samples": len(outcome.time),
+            "Events": outcome.counts["event"],
+            "Median survival": f"{halved[0]:.4g}" if len(halved) else "not reached",
+            "Longest follow-up": f"{outcome.time.max():.4g}",
+        }
     quantiles = np.quantile(outcome.values, [0, 0.5, 1])
     values = zip(("Least", "Median", "Greatest"), quantiles, strict=True)
     return {"Samples": len(outcome.values)} | {name: f"{value:.4g}" for name, value in values}

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from fsrank.analysis.study import Analysis
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
@@ -17,12 +19,12 @@ def outcome(analysis: Analysis) -> str:
     assert numeric is not None
     if isinstance(target, SurvivalTarget):
         return (
-            f"The outcome is survival, with the times in {target.name}, and "
-            f"{counted(numeric.counts['event'], 'event')}, where {target.event} is "
-            f"{listing(target.event_values)}."
+            f"The outcome is survival, with {counted(numeric.counts['event'], 'event')}. The "
+            f"column {target.name!r} has the times, and {listing(target.event_values)} in "
+            f"{target.event!r} is an event."
         )
     values = numeric.columns["observed"]
-    return f"The outcome is {target.name}, from {values.min():g} to {values.max():g}."
+    return f"The outcome is {target.name}, from {values.min():.4g} to {values.max():.4g}."
 
 
 def class_sizes(problem: Problem) -> list[str]:
@@ -71,16 +73,16 @@ def methods(analysis: Analysis) -> dict[str, str]:
     """The parts of the methods paragraph that depend on the outcome."""
     is_cox, metric = isinstance(analysis.target, SurvivalTarget), analysis.target.metric
     regression = "ridge Cox regression" if is_cox else "ridge regression"
-    n_subjects, n_samples = analysis.problem.n_subjects, len(analysis.problem.samples)
-    changes = "random changes of the sign of each subject's part in the"
-    null = {
-        True: f"{changes} log-rank scores (after Lin, Wei and Ying, 1993)",
-        False: f"{changes} residuals, or permutations where each subject had one outcome"
-        if n_subjects < n_samples
-        else "permutations of the outcome",
-    }
+    changes, null = (
+        "random changes of the sign of each subject's part in the",
+        "permutations of the outcome",
+    )
+    if is_cox:
+        null = f"{changes} log-rank scores (after Lin, Wei and Ying, 1993)"
+    elif _varies_within_subjects(analysis.problem):
+        null = f"{changes} residuals"
     return {
-        "null": null[is_cox],
+        "null": null,
         "fitted": ", with Breslow's rule for tied times" if is_cox else ", by least squares",
         "signature": regression,
         "cutoffs": "the risk groups and baseline hazard" if is_cox else "the ranges of predictions",
@@ -90,10 +92,17 @@ def methods(analysis: Analysis) -> dict[str, str]:
         "gain": f"The gain in {METRIC_WORDS[metric]} has a paired interval, by subject.",
         "metric": "Concordance is Harrell's. Uno's concordance and the AUC at a time weigh samples "
         "by the inverse chance of not being censored." * is_cox,
-        "intervals": "come from the infinitesimal jackknife over subjects",
+        "intervals": "came from the infinitesimal jackknife over subjects",
+        "raised": f"the upper bound of the {METRIC_WORDS[metric]} was",
         "scale": "the arcsine scale" if is_cox else "the log scale of 1 - R²",
         "effects": "Cox's model of that feature alone, with Wald's test"
         if is_cox
         else "a linear model with variances moderated as in limma",
         "pairs": f"regressor were ranked by {METRIC_WORDS[metric]}",
     }
+
+
+def _varies_within_subjects(problem: Problem) -> bool:
+    assert problem.numeric is not None
+    cells = np.column_stack([problem.groups, problem.numeric.columns["observed"]])
+    return len(np.unique(cells, axis=0)) > problem.n_subjects

@@ -2,13 +2,16 @@
 
 import base64
 import hashlib
+import html
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import jinja2
+from jinja2.filters import do_mark_safe
 
 import fsrank
 from fsrank.model_selection.intervals import Interval
@@ -16,6 +19,7 @@ from fsrank.model_selection.protocols import METRIC_WORDS
 from fsrank.report.labels import METRICS, MODELS, counted
 
 DASH = "\N{EN DASH}"
+_CODE = re.compile(r"`(fsrank[ a-z]*)`|(?<!\S)(--[a-z][a-z-]*)")
 UNBROKEN = 22
 """A cell of up to this many characters stays on one line."""
 
@@ -36,11 +40,10 @@ class Table(NamedTuple):
         return sum(longest) + 2 * len(longest)
 
 
-def figure_table(title: str, rows: Iterable[tuple[str, Mapping[str, Interval]]]) -> Table:
+def figure_table(title: str, rows: Mapping[str, Mapping[str, Interval | float]]) -> Table:
     """A column for each metric that any of the rows has."""
-    rows = list(rows)
-    metrics = [name for name in METRICS if any(name in figures for _, figures in rows)]
-    cells = [(name, *map(figures.get, metrics)) for name, figures in rows]
+    metrics = [name for name in METRICS if any(name in figures for figures in rows.values())]
+    cells = [(name, *map(figures.get, metrics)) for name, figures in rows.items()]
     return Table((title, *(METRICS[name] for name in metrics)), cells)
 
 
@@ -65,6 +68,11 @@ def cell(value: Any, digits: int = 2) -> str:
     return f"{value:z.{digits}f}" if isinstance(value, float) else str(value)
 
 
+def with_code(text: str) -> str:
+    """A sentence that was written for a terminal, with its commands and options set as code."""
+    return do_mark_safe(_CODE.sub(r"<code>\1\2</code>", html.escape(text)))
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -75,7 +83,12 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     script = (files("fsrank.report") / "templates" / "features.js").read_text("utf-8")
-    environment.filters |= {"svg_uri": _svg_uri, "cell": cell, "counted": counted}
+    environment.filters |= {
+        "svg_uri": _svg_uri,
+        "cell": cell,
+        "counted": counted,
+        "with_code": with_code,
+    }
     environment.globals |= {
         "version": fsrank.__version__,
         "models": MODELS,

@@ -1,12 +1,12 @@
 """Figures of the pairs of selector and classifier."""
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from fsrank.model_selection.protocols import METRIC_WORDS
 from fsrank.model_selection.result import Evaluation
-from fsrank.report.labels import spaced
-from fsrank.report.style import INK, MARKERS, add_legend, new_figure
+from fsrank.report.labels import in_words
+from fsrank.report.panels import shaded_grid
+from fsrank.report.style import MARKERS, add_legend, new_figure
 
 _PAIRS_DRAWN = 5
 
@@ -16,14 +16,10 @@ def pair_heat_map(evaluation: Evaluation) -> Figure:
     scores = evaluation.mean_curves.max(axis=1).reshape(len(selectors), len(classifiers))
     figure, axes = new_figure(height=4.2)
     low, high = min(scores.min(), scores.max() - 0.1), scores.max()
-    axes.imshow(scores, aspect="auto", cmap="Blues", vmin=low, vmax=high)
-    for (row, column), score in np.ndenumerate(scores):
-        colour = "white" if score > low + 0.6 * (high - low) else INK
-        axes.text(column, row, f"{score:.2f}", ha="center", va="center", color=colour, fontsize=8.5)
-    axes.set_xticks(
-        range(len(classifiers)), map(spaced, classifiers), rotation=35, ha="right", fontsize=9
+    rows, columns = ([in_words(name) for name in each] for each in (selectors, classifiers))
+    shaded_grid(
+        axes, (scores - low) / (high - low), rows, columns, lambda *at: f"{scores[at]:z.2f}"
     )
-    axes.set_yticks(range(len(selectors)), map(spaced, selectors), fontsize=9)
     return figure
 
 
@@ -38,7 +34,7 @@ def score_by_size(evaluation: Evaluation) -> Figure:
             evaluation.sizes[row],
             evaluation.mean_curves[row],
             marker=marker,
-            label=" + ".join(map(spaced, pair)),
+            label=" + ".join(map(in_words, pair)),
         )
     metric = METRIC_WORDS[evaluation.protocol.metric]
     axes.set(xscale="log", xlabel="Features kept", ylabel=metric[0].upper() + metric[1:])

@@ -9,14 +9,15 @@ from matplotlib.figure import Figure
 
 from fsrank.model_selection.intervals import Interval
 from fsrank.report import style
-from fsrank.report.labels import METRICS, short, shorts
+from fsrank.report.assessed import figures_by
+from fsrank.report.labels import CHANCES, FDR, METRICS, short, shorts
 from fsrank.report.page import Table, figure_table, render
+from fsrank.report.panels import shaded_grid
 
 TITLE = "What the studies in the repository show"
 _THE_REST = "All the rest"
-_CHANCE = {"balanced_accuracy": None, "auc": 0.5, "concordance": 0.5, "r2": 0.0}
+_CHANCE = {"balanced_accuracy": None, **CHANCES}
 """The metrics to draw, with what guessing gives where that needs no count of the classes."""
-_FDR = 0.05
 _FEATURES_SHOWN = 20
 _MOST_STUDIES_DRAWN = 12
 
@@ -29,13 +30,13 @@ def questions_report(questions: Mapping[str, Tables], metamodels: Mapping[str, A
     with style.styled():
         shown = [_section(tables) for tables in questions.values()]
     values = {**metamodels, "title": TITLE, "metamodels_title": metamodels.get("title")}
-    return render("questions.html", questions=shown, fdr=_FDR, **values)
+    return render("questions.html", questions=shown, fdr=FDR, **values)
 
 
 def _section(tables: Tables) -> dict[str, Any]:
     about, transfers = tables["questions"].row(0, named=True), tables["transfers"]
     effects, studies = tables["pooled_effects"], about["pooled"] or []
-    found = effects.filter(pl.col("fdr") < _FDR)
+    found = effects.filter(pl.col("fdr") <= FDR)
     surest = pl.min_horizontal(pl.col("low", "high").abs())
     strongest = found.sort(surest, "feature", descending=[True, False]).head(_FEATURES_SHOWN)
     drawn = [metric for metric in _CHANCE if metric in transfers["metric"]]
@@ -51,7 +52,8 @@ def _section(tables: Tables) -> dict[str, Any]:
         "n_features": effects.height,
         "n_found": found.height,
         "headline": drawn and (METRICS[drawn[0]], headline.mean(), headline.min(), headline.max()),
-        "from_rest": from_rest.height and _rest_table(from_rest),
+        "from_rest": from_rest.height
+        and figure_table("Tested on", figures_by(from_rest, "tested_on")),
         "grids": {
             METRICS[metric]: style.as_svg(_grid(transfers.filter(metric=metric), _CHANCE[metric]))
             for metric in drawn
@@ -60,13 +62,6 @@ def _section(tables: Tables) -> dict[str, Any]:
         "forest": strongest.height and style.as_svg(_forest(strongest, studies, about["positive"])),
         "strongest": _effects_table(strongest),
     }
-
-
-def _rest_table(transfers: pl.DataFrame) -> Table:
-    figures: dict[str, dict[str, Interval]] = {}
-    for study, metric, *figure in transfers.select("tested_on", "metric", *Interval._fields).rows():
-        figures.setdefault(study, {})[metric] = Interval(*figure)
-    return figure_table("Tested on", figures.items())
 
 
 def _effects_table(effects: pl.DataFrame) -> Table:
@@ -93,17 +88,8 @@ def _grid(transfers: pl.DataFrame, chance: float | None) -> Figure:
         grid[studies.index(trained) if count == 1 else -1, studies.index(tested)] = estimate
     figure, axes = style.new_figure(height=1.5 + 0.36 * len(rows))
     low = min(0.5, np.nanmin(grid)) if chance is None else chance
-    axes.pcolormesh(grid, cmap="Blues", vmin=low, vmax=1, edgecolors="white")
-    for row, column in np.argwhere(~np.isnan(grid)):
-        colour = "white" if grid[row, column] > low + 0.6 * (1 - low) else style.INK
-        text = f"{grid[row, column]:z.2f}"
-        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, fontsize=9)
-    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(np.arange(len(studies)) + 0.5, [short(s, 18) for s in studies], **slant)
-    axes.set_yticks(np.arange(len(rows)) + 0.5, [short(name, 18) for name in rows])
-    axes.set(xlabel="Tested on", ylabel="Trained on", ylim=(len(rows), 0))
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
+    shaded_grid(axes, (grid - low) / (1 - low), rows, studies, lambda *at: f"{grid[at]:z.2f}")
+    axes.set(xlabel="Tested on", ylabel="Trained on")
     return figure
 
 

@@ -3,15 +3,19 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.rcsetup import cycler
+
+Drawings = dict[str, Callable[[], Figure]]
+"""By name, a function that draws each figure. Call it within `styled`."""
 
 # Okabe and Ito's colours stay apart under colour blindness. Their yellow is too faint on white.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -22,6 +26,8 @@ MARKERS = "os^Dv<P"
 WIDTH = 5.2
 """In inches. It stays legible on a phone."""
 
+_DPI = 200
+_PAD = 0.4
 _SETTINGS: dict = {
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
@@ -29,6 +35,7 @@ _SETTINGS: dict = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.axisbelow": True,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "font.size": 10,
     "grid.color": FAINT,
     "image.cmap": "cividis",
@@ -37,6 +44,7 @@ _SETTINGS: dict = {
     "svg.fonttype": "none",
     "svg.hashsalt": "fsrank",
     "text.color": INK,
+    "text.hinting": "no_hinting",  # it takes a quarter of the drawing, and shows only at low dpi
     "text.parse_math": False,
     "xtick.color": INK,
     "ytick.color": INK,
@@ -61,11 +69,14 @@ class NotebookFigure(Figure):
     """A notebook shows it whether or not pyplot has been imported."""
 
     def _repr_png_(self) -> bytes:
-        return _saved(self, format="png", dpi=110)
+        image = io.BytesIO()
+        with styled():
+            self.savefig(image, format="png", dpi=110)
+        return image.getvalue()
 
 
 def blank_figure(height: float) -> Figure:
-    return NotebookFigure(figsize=(WIDTH, height), layout="constrained")
+    return NotebookFigure(figsize=(WIDTH, height), layout=TightLayoutEngine(pad=_PAD))
 
 
 def new_figure(height: float = 3.6) -> tuple[Figure, Axes]:
@@ -81,27 +92,40 @@ def new_canvas(height: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
+def legend_columns(labels: Sequence[str]) -> int:
+    return max(1, min(len(labels), 70 // (max(map(len, labels)) + 7)))
+
+
 def add_legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) -> None:
     """Above the axes, where it hides nothing. The figure grows to make room."""
-    columns = max(1, min(len(labels), 64 // (max(map(len, labels)) + 7)))
-    figure.set_figheight(figure.get_figheight() + 0.2 * math.ceil(len(labels) / columns))
-    figure.legend(handles, labels, loc="outside upper center", ncols=columns)
-
-
-def as_svg(figure: Figure) -> bytes:
-    return _saved(figure, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
-
-
-def as_png(figure: Figure) -> bytes:
-    return _saved(figure, format="png", dpi=200, pil_kwargs={"compress_level": 3})
+    columns = legend_columns(labels)
+    below = figure.get_figheight()
+    figure.set_figheight(height := below + 0.1 + 0.19 * math.ceil(len(labels) / columns))
+    figure.set_layout_engine(TightLayoutEngine(pad=_PAD, rect=(0, 0, 1, below / height)))
+    figure.legend(handles, labels, loc="upper center", ncols=columns, borderaxespad=0.1)
 
 
 @styled()
-def _saved(figure: Figure, **options: Any) -> bytes:
-    # Left to `savefig`, the layout is worked out for each format, with a dry run of the drawing.
+def as_svg(figure: Figure) -> bytes:
+    image = io.BytesIO()
+    _lay_out(figure)
+    figure.savefig(image, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
+    return image.getvalue()
+
+
+@styled()
+def as_png(figure: Figure) -> bytes:
+    """Call it before `as_svg`: the layout and the drawing then measure each text only once."""
+    image = io.BytesIO()
+    figure.set_dpi(_DPI)
+    canvas = FigureCanvasAgg(figure)
+    _lay_out(figure)
+    canvas.print_png(image, pil_kwargs={"compress_level": 1})
+    return image.getvalue()
+
+
+def _lay_out(figure: Figure) -> None:
+    """Once: `savefig` would do it for each format, with a dry run of the drawing."""
     if engine := figure.get_layout_engine():
         engine.execute(figure)
         figure.set_layout_engine(None)
-    image = io.BytesIO()
-    figure.savefig(image, **options)
-    return image.getvalue()

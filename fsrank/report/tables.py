@@ -11,13 +11,15 @@ from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS
 from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.protocols import protocol_for
 from fsrank.report import class_tables, key_features, numeric_tables
-from fsrank.report.labels import MODELS, Symbols, full_name, spaced, symbols_of
+from fsrank.report.assessed import assessed, batch_figures
+from fsrank.report.labels import Symbols, full_name, in_words, symbols_of
 from fsrank.report.outcomes import tables_for
 from fsrank.report.page import Table, figure_table
 
 NAMES = (
     *("performance", "by_batch", "added_value", "telling_columns", "signature", "features"),
-    *("samples", "pair_scores", "model_members", "validation_predictions", "validation_markers"),
+    *("samples", "pair_scores", "model_members", "held_out_predictions", "held_out_rounds"),
+    *("validation_predictions", "validation_markers"),
     *class_tables.NAMES,
     *numeric_tables.NAMES,
     *key_features.TABLES,
@@ -49,7 +51,19 @@ def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
         found["pair_scores"] = analysis.evaluation.scores
         found |= key_features.tables(analysis.key_features)
     found |= {name: table for name, table in optional.items() if table.height}
-    return found | tables_for(analysis.target).frames(analysis)
+    own, main = (
+        tables_for(analysis.target),
+        analysis.assessments.get((analysis.main_model, NEW_SUBJECTS)),
+    )
+    if main:
+        found["held_out_predictions"] = own.held_out_predictions(main)
+        found["held_out_rounds"] = pl.concat(
+            own.rounds(each).select(
+                pl.lit(model).alias("model"), pl.lit(way).alias("tested_on"), pl.all()
+            )
+            for (model, way), each in analysis.assessments.items()
+        )
+    return found | own.frames(analysis, main)
 
 
 def _samples(problem: Problem) -> pl.DataFrame:
@@ -62,31 +76,17 @@ def _samples(problem: Problem) -> pl.DataFrame:
 
 def page_tables(analysis: Analysis) -> dict[str, Table]:
     found = tables_for(analysis.target).page_tables(analysis)
-    for tested_on in (NEW_SUBJECTS, NEW_BATCH):
-        models = [model for model in MODELS if (model, tested_on) in analysis.assessments]
-        if models:
-            figures = {MODELS[model]: analysis.figures(model, tested_on) for model in models}
-            found[tested_on] = figure_table("Model", figures.items())
-    if analysis.by_batch.height:
-        found |= {f"{way}_by_batch": _by_batch(analysis, way) for way in (NEW_SUBJECTS, NEW_BATCH)}
+    for way in (NEW_SUBJECTS, NEW_BATCH):
+        if tested := assessed(analysis, way):
+            figures = {name: analysis.figures(each.model, way) for name, each in tested.items()}
+            found[way] = figure_table("Model", figures)
+            if analysis.by_batch.height:
+                found[f"{way}_by_batch"] = figure_table("Batch", batch_figures(analysis, way))
     if analysis.signal:
         members = analysis.model.predictor().omics.description().rows()
-        found["members"] = Table(("Member", "Weight"), [(spaced(m), w) for m, w in members])
+        found["members"] = Table(("Member", "Weight"), [(in_words(m), w) for m, w in members])
         found["signature"] = _signature(analysis)
     return found | (_key_features(analysis) if analysis.has_searches else {})
-
-
-def batch_figures(analysis: Analysis, tested_on: str) -> dict[str, dict[str, Interval]]:
-    """By batch and metric, for the main model."""
-    table = analysis.by_batch.filter(model=analysis.main_model, tested_on=tested_on)
-    found: dict[str, dict[str, Interval]] = {}
-    for batch, metric, *figure in table.select("batch", "metric", *Interval._fields).rows():
-        found.setdefault(batch, {})[metric] = Interval(*figure)
-    return found
-
-
-def _by_batch(analysis: Analysis, tested_on: str) -> Table:
-    return figure_table("Batch", batch_figures(analysis, tested_on).items())
 
 
 def joined_samples(problem: Problem) -> list[list[str]]:
@@ -103,16 +103,14 @@ def joined_samples(problem: Problem) -> list[list[str]]:
 def _signature(analysis: Analysis) -> Table:
     symbols, table = symbols_of(analysis.problem), analysis.signature
     headers = ["Feature", "Role", "Coefficient", "Chosen in folds", "Close correlates"]
-    rows = [
-        (
-            full_name(row["feature"], symbols),
-            row["role"],
-            f"{row['coefficient']:z.3g}" + (f" for {row['class']}" if "class" in row else ""),
-            f"{row['selection_share']:.0%}",
-            *(_stand_ins(row, symbols) if row["role"] == "marker" else (None, None)),
-        )
-        for row in table.iter_rows(named=True)
-    ]
+    rows = []
+    for row in table.iter_rows(named=True):
+        weight = f"{row['coefficient']:z.3g}" + (f" for {row['class']}" if "class" in row else "")
+        name, share = full_name(row["feature"], symbols), f"{row['selection_share']:.0%}"
+        if row["role"] == "marker":
+            rows.append((name, row["role"], weight, share, *_stand_ins(row, symbols)))
+        else:
+            rows.append((name, row["role"], None, share, None, None))
     return Table([*headers, "Others about as good"], rows)
 
 
@@ -120,14 +118,14 @@ def _stand_ins(row: dict, symbols: Symbols) -> tuple[str, int | None]:
     named = re.findall(r"(.+?) \((-?\d\.\d\d)\)(?:, |$)", row["correlates"] or "", re.DOTALL)
     listed = "; ".join(f"{full_name(name, symbols)}: {rho}" for name, rho in named)
     n_more = (row["n_correlates"] or 0) - len(named)
-    return listed + f"; and {n_more} more" * (n_more > 0), row["n_about_as_good"]
+    return listed + f"; and {n_more:,} more" * (n_more > 0), row["n_about_as_good"]
 
 
 def _key_features(analysis: Analysis) -> dict[str, Table]:
     found, symbols = analysis.key_features, symbols_of(analysis.problem)
     accuracy = [
         (
-            spaced(row["classifier"]),
+            in_words(row["classifier"]),
             row["n_features"],
             Interval(row["nested"], row["nested_low"], row["nested_high"]),
             *(row[name] for name in ("apparent", "all_features", "stability")),
@@ -136,17 +134,19 @@ def _key_features(analysis: Analysis) -> dict[str, Table]:
     ]
     features = [
         (
-            full_name(row["feature"], symbols),
-            spaced(row["classifier"]),
-            f"{row['selection_share']:.0%}",
-            *(row[name] for name in ("confirmed", "direction", "detection")),
+            full_name(rows["feature"][0], symbols),
+            ", ".join(
+                f"{in_words(name)} ({share:.0%})"
+                for name, share in rows["classifier", "selection_share"].rows()
+            ),
+            *rows["confirmed", "direction"].row(0),
         )
-        for row in found.features.iter_rows(named=True)
+        for rows in found.features.partition_by("feature")
     ]
     scores = ("On new subjects", "Apparent (optimistic)", "With all features", "Stability")
-    facts = ("Chosen in folds", "Confirmed by Boruta", "Direction", "Detected in")
+    facts = ("Kept by (and chosen in folds)", "Confirmed by Boruta", "Direction")
     learner = "Regressor" if analysis.problem.numeric else "Classifier"
     return {
         "key_accuracy": Table((learner, "Key features", *scores), accuracy),
-        "key_features": Table(("Feature", learner, *facts), features),
+        "key_features": Table(("Feature", *facts), features),
     }

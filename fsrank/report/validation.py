@@ -1,11 +1,10 @@
 """How saved models did in another cohort: a section of the report, or a page of its own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import polars as pl
-from matplotlib.figure import Figure
 
 from fsrank.model_selection.assessment import Assessment
 from fsrank.models.prediction import Prediction
@@ -14,11 +13,12 @@ from fsrank.report import class_figures, numeric_figures, style, transfer_figure
 from fsrank.report.labels import MODELS, Symbols, full_name, symbols_by_feature
 from fsrank.report.outcomes import words_for
 from fsrank.report.page import Table, digits_for, figure_table, render
+from fsrank.report.style import Drawings
 from fsrank.report.wording import validated
 
 FIGURES: tuple[str, ...] = ("validation_roc", "validation_calibration", "validation_markers")
 FIGURES += tuple(f"validation_{name}" for name in numeric_figures.NAMES)
-_MOST_DRIFTED = 20
+_MOST_DRIFTED = 10
 
 
 def validation_page(model: SavedModel, prediction: Prediction) -> str:
@@ -54,10 +54,10 @@ def section(model: SavedModel, predictions: Mapping[str, Prediction]) -> dict[st
         "contrast": words_for(tested[0].target).contrast(tested[0].target),
         "horizon": getattr(tested[0].target, "horizon", None),
         "digits": digits_for(tested[0]),
-        "figures": figure_table("Model", ((MODELS[each.model], each.figures) for each in tested)),
+        "figures": figure_table("Model", {MODELS[each.model]: each.figures for each in tested}),
         "at_cutoff": figure_table(
             "Model",
-            ((MODELS[e.model], e.other_figures if model.numeric else e.at_cutoff) for e in tested),
+            {MODELS[e.model]: e.other_figures if model.numeric else e.at_cutoff for e in tested},
         ),
         "slopes": {
             MODELS[each.model]: each.calibration_slope
@@ -74,27 +74,23 @@ def section(model: SavedModel, predictions: Mapping[str, Prediction]) -> dict[st
     return found
 
 
-def drawings(
-    model: SavedModel, predictions: Mapping[str, Prediction]
-) -> dict[str, Callable[[], Figure]]:
-    found: dict[str, Callable[[], Figure]] = {}
-    if tested := [each for each in _tested(predictions) if model.numeric or _has_both(each)]:
-        if model.numeric:
-            found |= numeric_figures.drawings(tested, "validation_")
-        else:
-            found["validation_roc"] = partial(class_figures.roc, tested)
-            found["validation_calibration"] = partial(class_figures.calibration, tested)
-        validation = next(iter(predictions.values())).validation
-        if validation and validation.markers.height:
-            found["validation_markers"] = partial(
-                transfer_figures.marker_directions,
-                validation.markers,
-                _symbols(model),
-                "Correlation with the outcome"
-                if model.numeric
-                else "Difference, in standard deviations",
-            )
-    return found
+def drawings(model: SavedModel, predictions: Mapping[str, Prediction]) -> Drawings:
+    tested = [each for each in _tested(predictions) if model.numeric or _has_both(each)]
+    if not tested:
+        return {}
+    if model.numeric:
+        found, effect = numeric_figures.drawings(tested), "Correlation with the outcome"
+    else:
+        found = {
+            "roc": partial(class_figures.roc, tested),
+            "calibration": partial(class_figures.calibration, tested),
+        }
+        effect = "Difference, in standard deviations"
+    validation = next(iter(predictions.values())).validation
+    if validation and validation.markers.height:
+        directions = transfer_figures.marker_directions
+        found["markers"] = partial(directions, validation.markers, _symbols(model), effect)
+    return {f"validation_{name}": draw for name, draw in found.items()}
 
 
 def _tested(predictions: Mapping[str, Prediction]) -> list[Any]:

@@ -11,9 +11,10 @@ from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATIO
 from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.protocols import METRIC_WORDS
 from fsrank.model_selection.result import Evaluation
-from fsrank.report.labels import CHANCES, MODELS, counted, full_name, short, spaced, symbols_of
+from fsrank.model_selection.splitters import MOST_BATCH_FOLDS
+from fsrank.report.assessed import batch_figures
+from fsrank.report.labels import CHANCES, MODELS, counted, full_name, in_words, short, symbols_of
 from fsrank.report.outcomes import words_for
-from fsrank.report.tables import batch_figures
 
 _USEFUL = {"auc": 0.7, "concordance": 0.58, "r2": 0.1}
 """The least score at which a model is said to travel."""
@@ -33,7 +34,10 @@ _WHERE = {
 def summary(analysis: Analysis) -> str:
     words = words_for(analysis.target)
     problem = analysis.problem
-    batches = "" if problem.cohorts is None else f" in {len(set(problem.cohorts))} batches"
+    batches = ""
+    if problem.cohorts is not None:
+        noun = "cohorts (each counts as a batch)" if problem.roles.cohort else "batches"
+        batches = f" in {len(set(problem.cohorts))} {noun}"
     return (
         f"{len(problem.samples):,} samples from {problem.n_subjects:,} subjects{batches}, with "
         f"{counted(len(problem.features), 'feature')}. {words.outcome(analysis)}"
@@ -69,7 +73,8 @@ def _signal(analysis: Analysis) -> str:
         return f"Yes: {analysis.headline}."
     if analysis.verdict == CANNOT_TELL:
         return f"The data {CANNOT_TELL}, because {analysis.test.reason}."
-    return f"No: {analysis.headline}. A weak effect may still exist that more subjects would show."
+    beyond = " beyond the covariates" * (analysis.problem.covariates is not None)
+    return f"No: {analysis.headline}. More subjects might still show a weak effect{beyond}."
 
 
 def _model(analysis: Analysis) -> str:
@@ -95,7 +100,7 @@ def _new_subjects(analysis: Analysis) -> str:
     if not beats_guessing:
         return f"No better than guessing, as far as these data show. {text}"
     if analysis.main_model == COMBINED:
-        return f"{text} The covariates can account for that."
+        return f"{text} That may come from the covariates alone."
     return f"{text} But the test found no signal, so do not rely on that."
 
 
@@ -111,7 +116,7 @@ def _new_batch(analysis: Analysis) -> str:
     )
     if metric in mean and mean[metric].low is not None:
         text = (
-            f"With each of {len(by_batch)} batches left out in turn, {_model(analysis)} reached a "
+            f"With {batches_left_out(len(by_batch))}, {_model(analysis)} reached a "
             f"mean {words.figures(mean, 'interval for one new batch')}."
         )
         if apart := [name for name, own in by_batch.items() if metric not in own]:
@@ -128,11 +133,17 @@ def _new_batch(analysis: Analysis) -> str:
     if metric not in mean or analysis.verdict == CANNOT_TELL:
         return text
     if mean[metric].estimate < _USEFUL[metric]:
-        return f"Little or nothing travels between these batches. {text}"
+        return f"Little or nothing travels between these batches, so do not rely on it. {text}"
     if (low := mean[metric].low) is not None and low <= CHANCES[metric]:
-        text += " In any one new batch it could fail."
+        text += " The interval reaches down to guessing, so it could fail in a single new batch."
     within = analysis.figures(analysis.main_model, NEW_SUBJECTS)
     return f"{text} {words.shifted_threshold(within, mean)}".strip()
+
+
+def batches_left_out(count: int) -> str:
+    if count > MOST_BATCH_FOLDS:
+        return f"the {count} batches left out in {MOST_BATCH_FOLDS} groups"
+    return f"each of {count} batches left out in turn"
 
 
 def _validation(analysis: Analysis) -> str:
@@ -156,9 +167,16 @@ def validated(assessment: AnyAssessment) -> str:
         f"On {counted(len(assessment.samples), 'new sample')}, the "
         f"{MODELS[assessment.model].lower()} reached {words.figures(assessment.figures)}."
     )
-    if area and (area.low or 0) <= CHANCES[metric]:
-        return f"{text} That does not show it to be better than guessing there."
-    return f"{text} Little of it travels." if area and area.estimate < _USEFUL[metric] else text
+    return text + _doubt(area, metric, VALIDATION) if area else text
+
+
+def _doubt(figure: Interval, metric: str, tested_on: str) -> str:
+    """What must be said after a poor figure in another cohort or batch."""
+    if tested_on == VALIDATION and (figure.low or 0) <= CHANCES[metric]:
+        return " That does not show it to be better than guessing there."
+    return " That is too weak to rely on: little of it travels." * (
+        figure.estimate < _USEFUL[metric]
+    )
 
 
 def _added_value(analysis: Analysis) -> str:
@@ -192,15 +210,16 @@ def _telling_columns(analysis: Analysis) -> str:
     return (
         f"Yes: {best} alone reaches {METRIC_WORDS[metric]} {Interval(*figure)}."
         + f" Others that do well: {others}." * bool(rest)
-        + " If a column is known before the outcome is, test whether the omics add to it, as with "
-        f"--covariates {shlex.quote(best)}."
+        + " If it is a clinical fact that is known before the outcome, test whether the omics add "
+        f"to it with --covariates {shlex.quote(best)}. If it is a run, site or date, name it with "
+        "--batch instead."
     )
 
 
 def _features(analysis: Analysis) -> str:
     words, metric = words_for(analysis.target), analysis.target.metric
     if not analysis.signal:
-        return "None is named, and no selector or classifier: on these data any list could mislead."
+        return "None is named, because on these data a list of the best features could mislead."
     symbols, names = symbols_of(analysis.problem), markers(analysis)
     n_normalisers = analysis.signature.height - len(names)
     normalisers = f"{counted(n_normalisers, 'normaliser')} and " * bool(n_normalisers)
@@ -213,6 +232,7 @@ def _features(analysis: Analysis) -> str:
         if is_tested and metric in (result := analysis.figures(SIGNATURE, tested_on)):
             interval = "interval for one new batch" if tested_on == NEW_BATCH else "interval"
             text += f" {where} it reached {words.figures(result, interval)}."
+            text += _doubt(result[metric], metric, tested_on) * (tested_on != NEW_SUBJECTS)
             break
     if (analysis.figures(SIGNATURE, NEW_SUBJECTS)[metric].low or 0) <= CHANCES[metric]:
         text += " It is not shown to beat guessing, so do not build an assay on it."
@@ -228,7 +248,7 @@ def stability(shares: list[float]) -> str:
         facts = f"the average marker was chosen in {mean:.0%} of the folds"
         facts += f", and {n_never} in none" * bool(n_never)
     if mean >= 0.8 and min(shares) >= 0.5:
-        return f"Other subjects would give much the same markers: {facts}."
+        return f"Other subjects would give much the same list: {facts}."
     if mean >= 0.5:
         return f"Other subjects could give a partly different list: {facts}."
     return f"The list is unstable, and other subjects would give a largely different one: {facts}."
@@ -240,9 +260,9 @@ def pair(evaluation: Evaluation) -> str:
     n_tied = scores.filter(
         pl.col(metric) >= best[metric] - max(best[f"{metric}_sd"] or 0, _LEAST_GAP)
     ).height
-    selection = f"the top {best['n_features']} features by {spaced(best['selector'])}"
+    selection = f"the top {best['n_features']} features by {in_words(best['selector'])}"
     selection = "all features" if best["selector"] == "none" else selection
-    name = f"{spaced(best['classifier'])} on {selection}"
+    name = f"{in_words(best['classifier'])} on {selection}"
     pairs = f"pairs of selector and {'classifier' if metric == 'gmean' else 'regressor'}"
     if n_tied == 1:
         return f"Of {scores.height} {pairs}, {name} ranks first."

@@ -15,6 +15,7 @@ from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.protocols import STANDARD
 from fsrank.model_selection.scoring import Scorer
 from fsrank.report import class_curves, methods, wording
+from fsrank.report.page import with_code
 from fsrank.synthetic import planted
 
 pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
@@ -81,6 +82,19 @@ def test_little_travels_is_said_of_a_model_that_fails_in_other_batches(analysis)
     ):
         answer = wording.main_answers(result)["How well will it do in a new batch?"]
         assert answer.startswith("Little or nothing travels") != travels
+
+
+def test_many_batches_are_not_said_to_be_left_out_in_turn():
+    assert "in turn" in wording.batches_left_out(10)
+    assert wording.batches_left_out(11) == "the 11 batches left out in 10 groups"
+
+
+def test_options_are_set_as_code_and_the_rest_stays_text():
+    marked = with_code("Give <b>--x a--b --batch, or run `fsrank evaluate`.")
+    assert (
+        marked
+        == "Give &lt;b&gt;--x a--b <code>--batch</code>, or run <code>fsrank evaluate</code>."
+    )
 
 
 def test_without_signal_no_feature_is_named_and_no_earlier_file_is_left(cli, folder, tmp_path):

@@ -57,7 +57,8 @@ def test_searching_sorting_and_a_rows_plot(analysis, folder, open_page):
         )
     )
     drawn = [dots[sample] for sample in analysis.problem.samples]
-    assert np.corrcoef(drawn, np.log2(analysis.problem.X[:, 0]))[0, 1] > 0.9999
+    logs = np.log2(analysis.problem.X[:, 0]).reshape(-1, 3)  # a column for each balanced batch
+    assert np.corrcoef(drawn, (logs - logs.mean(axis=0)).ravel())[0, 1] > 0.9999
     page.click(ROWS)
     assert page.locator(".plot").count() == 0
     page.fill("#feature-search", "no such name")
@@ -116,7 +117,7 @@ def test_50000_features_with_symbols_stay_under_10_mb(analysis, folder, open_pag
         # As little room for each sample as a study of 250 samples has.
         patch.setattr(feature_table, "ROOM", room := 2_400_000)
         (file := tmp_path / "wide.html").write_text(
-            _page(wide, Values(wide.problem), drawn), "utf-8"
+            _page(wide, Values(wide.problem), {}, drawn), "utf-8"
         )
     assert file.stat().st_size + (feature_table.ROOM - room) * 4 / 3 < 10e6
     page, last = open_page(file), wide.features.sort("p").row(-1, named=True)
@@ -125,3 +126,17 @@ def test_50000_features_with_symbols_stay_under_10_mb(analysis, folder, open_pag
     assert names(page)[0] == last["feature"]
     page.click(ROWS)
     assert (page.locator(".plot rect").count(), page.locator(".plot circle").count()) == (2, 0)
+
+
+def test_a_page_that_lists_only_some_features_says_so(analysis, folder, open_page, tmp_path):
+    drawn = {f"figures/{file.name}": file.read_bytes() for file in folder.glob("figures/*")}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(feature_table, "MOST_ROWS", 5)
+        text = _page(analysis, Values(analysis.problem), {}, drawn)
+    (file := tmp_path / "part.html").write_text(text, "utf-8")
+    page, ordered = open_page(file), analysis.features.sort("p")["feature"]
+    assert names(page) == ordered.head(5).to_list()
+    assert "Of 24 features" in (said := page.inner_text("#features-section p"))
+    assert "lists the 5 features" in said
+    page.fill("#feature-search", ordered[-1])
+    assert "features.csv" in page.inner_text("#feature-status")

@@ -95,7 +95,7 @@
     const detail = groups.some(({ dots }) => dots.length)
       ? "Point at a dot for its sample." : "The page has no room for this feature's points.";
     add(cell, "p", { class: "muted" },
-      `Measured values after preprocessing, on ${about.scale}. Whiskers span the range. ${detail}`);
+      `Measured values ${about.values}. Whiskers span the range. ${detail}`);
   }
 
   function addRow(body, row) {
@@ -128,7 +128,7 @@
     byId("feature-status").textContent = found.length
       ? `Showing ${Math.min(shown, found.length)} of ${found.length.toLocaleString("en")}. ` +
         "Click a header to sort, and a row for its plot."
-      : "No feature matches.";
+      : about.is_whole ? "No feature matches." : "No feature on this page matches. Look in features.csv.";
   }
 
   function sortBy(key) {
