@@ -4,15 +4,17 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+import typer
 
 import fsrank
+from fsrank.cli.app import app
 from fsrank.methods.selectors.registry import SELECTORS
 from fsrank.preprocessing import pipeline
 from fsrank.synthetic import planted
 
 pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 WITH_EXAMPLES = [p for p in PAGES if "```python" in p.read_text() and p.stem != "tutorial"]
 
 
@@ -59,14 +61,14 @@ def test_the_tutorial(cli, shared):
 
 
 def test_the_contributors_selector_needs_one_registry_line(monkeypatch):
-    selector = run_python(ROOT / "docs" / "architecture.md")["mean_range"]
+    selector = run_python(ROOT / "docs" / "contributing.md")["mean_range"]
     monkeypatch.setitem(SELECTORS, "mean_range", selector)
     scores = fsrank.evaluate(planted(), selectors=["mean_range"], repeats=1).scores
     assert scores["gmean"].min() > 0.9
 
 
 def test_the_contributors_step_is_fitted_and_saved(monkeypatch):
-    names = run_python(ROOT / "docs" / "architecture.md")
+    names = run_python(ROOT / "docs" / "contributing.md")
     monkeypatch.setattr(pipeline, "STEPS", [*pipeline.STEPS, names["fit_clipping"]])
     data = planted(30, 40)
     fsrank.AutoClassifier().fit(data).save("model.fsrank")
@@ -76,7 +78,29 @@ def test_the_contributors_step_is_fitted_and_saved(monkeypatch):
     assert (model.predict_proba(far) == model.predict_proba(further)).all()
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_readme_lists_every_page():
+    index = (ROOT / "README.md").read_text()
+    assert [p.name for p in ROOT.glob("docs/*.md") if f"(docs/{p.name})" not in index] == []
+
+
+def test_every_command_that_is_shown_has_valid_options():
+    commands = typer.main.get_command(app).commands
+    shell = "".join(code for page in PAGES for language, code in blocks(page) if language == "sh")
+    lines = re.findall(r"^(?:uv run )?fsrank (.*)", shell, re.MULTILINE)
+    assert len(lines) > 30
+    for line in lines:
+        name, *arguments = shlex.split(line, comments=True)
+        commands[name].make_context(name, arguments)

@@ -43,7 +43,7 @@ def confusion_matrix(assessment: Assessment) -> Figure:
         shaded_grid(axes, shares, names, names, lambda row, column: str(counts[row, column]))
     else:
         mesh = shaded_grid(axes, shares, names, names, None, size=5)
-        figure.colorbar(mesh, label="Share of the true class")
+        style.add_colour_bar(figure, mesh, "Share of the true class")
     axes.set(xlabel="Predicted class", ylabel="True class")
     return figure
 

@@ -18,6 +18,7 @@ from fsrank.report.style import (
     INK,
     ORANGE,
     VERMILION,
+    add_colour_bar,
     add_legend,
     new_figure,
     styled,
@@ -105,7 +106,7 @@ def _heat_map(result: KeyFeatures, symbols: Symbols) -> Figure:
     axes.set_xticks(ends - sizes / 2, shorts(classes), fontsize=9, **slant)
     axes.set_yticks(range(len(names)), feature_labels(names, symbols), fontsize=8)
     axes.set_facecolor(FAINT)
-    figure.colorbar(image, label="Standard deviations")
+    add_colour_bar(figure, image, "Standard deviations")
     return figure
 
 

@@ -10,6 +10,7 @@ import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.rcsetup import cycler
@@ -82,6 +83,11 @@ def blank_figure(height: float) -> Figure:
 def new_figure(height: float = 3.6) -> tuple[Figure, Axes]:
     figure = blank_figure(height)
     return figure, figure.add_subplot()
+
+
+def add_colour_bar(figure: Figure, shaded: ScalarMappable, label: str) -> None:
+    figure.set_layout_engine("constrained")  # the quicker layout would cut off the bar's label
+    figure.colorbar(shaded, label=label)
 
 
 def new_canvas(height: float) -> tuple[Figure, Axes]:
