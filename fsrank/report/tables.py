@@ -103,7 +103,7 @@ def joined_samples(problem: Problem) -> list[list[str]]:
 def _signature(analysis: Analysis) -> Table:
     symbols, table = symbols_of(analysis.problem), analysis.signature
     headers = ["Feature", "Role", "Coefficient", "Chosen in folds", "Close correlates"]
-    rows = []
+    rows: list[tuple] = []
     for row in table.iter_rows(named=True):
         weight = f"{row['coefficient']:z.3g}" + (f" for {row['class']}" if "class" in row else "")
         name, share = full_name(row["feature"], symbols), f"{row['selection_share']:.0%}"
