@@ -58,7 +58,9 @@ def in_r(problem: Problem, rscript: str, peer: str, normalise: bool = True) -> R
         for number, split in enumerate(splits):
             row[split.test] = number
     with TemporaryDirectory() as folder:
-        np.savetxt(Path(folder, "design.txt"), np.vstack([problem.y, problem.groups, folds]).T, "%d")
+        np.savetxt(
+            Path(folder, "design.txt"), np.vstack([problem.y, problem.groups, folds]).T, "%d"
+        )
         np.where(np.isnan(values), fill_values(values), values).tofile(Path(folder, "values.bin"))
         subprocess.run([rscript, Path(__file__).with_suffix(".R"), folder, peer], check=True)
         given = np.fromfile(Path(folder, "probabilities.bin"))

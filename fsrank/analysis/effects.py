@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank._runtime.blocks import column_blocks
 from fsrank._runtime.numerics import false_discovery_rates, orthonormal_basis, ratio
 from fsrank._runtime.threads import parallel_map
 from fsrank.analysis.hazards import FeatureHazards
@@ -19,7 +20,6 @@ from fsrank.model_selection.intervals import LEVEL
 from fsrank.preprocessing.adjusting import confounders_of
 
 COLUMNS = ("effect", "low", "high", "p", "fdr", "standardised", "standardised_se")
-_CELLS_AT_ONCE = 2_000_000
 
 _InBlocks = Callable[[Callable[[Floats], Floats]], Floats]
 """Applies a function to the units' values, a block of features at a time, and joins its results."""
@@ -65,8 +65,7 @@ def _in_blocks(
     fold: Fold, units: Units, threads: int | None, function: Callable[[Floats], Floats]
 ) -> Floats:
     X, scale = fold.training.X, np.nan_to_num(fold.preprocessor.scaling.unit, posinf=0)
-    width = max(_CELLS_AT_ONCE // len(X), 1)
-    parts = [slice(start, start + width) for start in range(0, X.shape[1], width)]
+    parts = column_blocks(X)
     return np.hstack(
         parallel_map(lambda part: function(units.means(X[:, part] * scale[part])), parts, threads)
     )

@@ -18,12 +18,13 @@ from fsrank._runtime.numerics import centred_ranks, lowest_ranks, ratio
 from fsrank._runtime.threads import parallel_map
 from fsrank.analysis.rearrangements import rearrangements
 from fsrank.analysis.units import Units, units_of
+from fsrank.data.batches import within_batches
 from fsrank.data.covariates import fit_coding
 from fsrank.data.problem import Problem
 from fsrank.methods.forest.ranks import averaged, rank_columns
 from fsrank.model_selection.folds import prepare_all
 from fsrank.model_selection.splitters import Seed, seed_for
-from fsrank.preprocessing.adjusting import lasting_depths, within_batches
+from fsrank.preprocessing.adjusting import lasting_depths
 from fsrank.preprocessing.depth import log_depths
 
 SIGNAL, NO_SIGNAL, CANNOT_TELL = "signal", "no signal", "cannot tell"
@@ -82,7 +83,7 @@ def signal_test(problem: Problem, seed: int = 0, threads: int | None = None) -> 
     allowed_for = {
         "batches": problem.batch_codes.any(),
         ", ".join(problem.roles.covariates): problem.covariates is not None,
-        "depth": depths is not None,
+        "depth" if problem.kind.is_by_total else "loading": depths is not None,
     }
     given = tuple(name for name, is_allowed in allowed_for.items() if is_allowed)
     subject = "outcome all but follows" if problem.numeric else "classes all but follow"

@@ -8,7 +8,7 @@ import polars as pl
 from fsrank._runtime.threads import Progress, parallel_map
 from fsrank.analysis.record import default_settings
 from fsrank.analysis.study import COMBINED, ENSEMBLE, learners_for
-from fsrank.data.cohorts import merged, on_shared_features, scales_differ
+from fsrank.data.cohorts import cohort_notes, merged, on_shared_features, scales_differ
 from fsrank.data.dataset import Dataset
 from fsrank.data.problem import Problem, prepare
 from fsrank.errors import InputError
@@ -18,8 +18,9 @@ from fsrank.models.saved import saved_model
 
 def for_validation(training: Dataset, validation: Dataset) -> tuple[Problem, Dataset]:
     """On the features that both have, and for the scale that both can share."""
-    training, validation = on_shared_features([training, validation])
-    training = replace(training, notes=(*training.notes, validation.notes[-1]))
+    cohorts = on_shared_features([replace(each, notes=()) for each in (training, validation)])
+    notes = (*training.notes, *cohort_notes(cohorts))
+    training, validation = replace(cohorts[0], notes=notes), cohorts[1]
     problem = replace(prepare(training), across_scales=scales_differ(training, validation))
     return problem, validation
 

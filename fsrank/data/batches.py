@@ -65,6 +65,11 @@ def within_batch_weights(y: Integers, batches: Integers) -> Floats:
     return (ratio(ratio(cells, cells.sum(axis=0)), counts) / occurs.sum())[batches, y]
 
 
+def within_batches(values: Floats, batches: Integers) -> Floats:
+    """Less their batch's mean."""
+    return values - (np.bincount(batches, values) / np.bincount(batches))[batches]
+
+
 def is_raw(X: Floats) -> Mask:
     """The samples whose values are too large to be logarithms."""
     return np.count_nonzero(np.isfinite(X) & (X > _LARGEST_LOG), axis=1) > X.shape[1] / 100

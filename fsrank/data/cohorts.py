@@ -66,14 +66,30 @@ def on_shared_features(datasets: Sequence[Dataset]) -> list[Dataset]:
             var=var,
             censored=None if data.censored is None else data.censored[:, kept],
             options=replace(data.options, kind=kind_of(data.X, data.options.kind)),
-            notes=(
-                *data.notes,
-                f"Lost {len(data.features) - n_shared:,} of {len(data.features):,} features of "
-                f"{data.name}, keeping those that every cohort has (matched by {how}).",
-            ),
+            notes=(*data.notes, *_loss_notes(data, n_shared, how)),
         )
         for data, kept in zip(datasets, columns, strict=True)
     ]
+
+
+def _loss_notes(data: Dataset, n_shared: int, how: str) -> list[str]:
+    n_lost = len(data.features) - n_shared
+    if not n_lost and how == "id":
+        return []
+    return [
+        f"Lost {n_lost:,} of its {len(data.features):,} features, leaving the {n_shared:,} that "
+        f"every cohort has (matched by {how})."
+    ]
+
+
+def cohort_notes(datasets: Sequence[Dataset]) -> list[str]:
+    """Each names its cohort, unless it is true of all."""
+    notes = (
+        note if all(note in each.notes for each in datasets) else f"{data.name}: {note}"
+        for data in datasets
+        for note in data.notes
+    )
+    return list(dict.fromkeys(notes))
 
 
 def merged(datasets: Sequence[Dataset]) -> Dataset:
@@ -86,7 +102,7 @@ def merged(datasets: Sequence[Dataset]) -> Dataset:
     )
     _check_distinct_samples(datasets)
     kinds = [kind_of(data.X, data.options.kind) for data in datasets]
-    notes, matrices = [note for data in datasets for note in data.notes], [d.X for d in datasets]
+    notes, matrices = cohort_notes(datasets), [d.X for d in datasets]
     if len(set(kinds)) > 1:
         is_raw = [kind is not Kind.LOG for kind in kinds]
         matrices = [
@@ -105,7 +121,7 @@ def merged(datasets: Sequence[Dataset]) -> Dataset:
         var=datasets[0].var,
         roles=replace(outcome, **_DESIGN, covariates=_covariates(datasets)),
         name=listing(names, 4),
-        notes=tuple(dict.fromkeys(notes)),
+        notes=tuple(notes),
         censored=np.vstack(censored) if any(d.censored is not None for d in datasets) else None,
         options=replace(
             datasets[0].options, classes=(), kind=kinds[0] if len(set(kinds)) == 1 else Kind.LOG

@@ -94,6 +94,8 @@ class AnnotatedMatrix:
 
     def marked(self, rows: Integers | slice = slice(None)) -> Floats:
         """Rows of `X` as preprocessing takes them: a censored value is minus or plus infinity."""
+        if isinstance(rows, np.ndarray) and np.array_equal(rows, np.arange(len(self.X))):
+            rows = slice(None)  # which makes no copy
         if self.censored is None:
             return self.X[rows]
         sides = self.censored[rows]

@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank.data.batches import within_batches
 from fsrank.data.numeric_outcomes import Continuous, Numeric, Survival
 from fsrank.methods.regressors.coefficients import coefficients
 from fsrank.methods.regressors.losses import loss_of
@@ -19,7 +20,6 @@ from fsrank.model_selection.intervals import (
     effective_size,
     score_interval,
 )
-from fsrank.preprocessing.adjusting import within_batches
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,10 @@ from fsrank.errors import InputError
 
 Seed = tuple[int, ...]
 MOST_BATCH_FOLDS = 10
+FEWEST_SUBJECTS = 10
+# Two thirds of so many teach a model nearly as much as four fifths.
+_MANY_SAMPLES = 400
+_MANY_VALUES = 3_000_000
 
 
 class Split(NamedTuple):
@@ -87,13 +91,20 @@ class LeaveBatchesOut:
         return True
 
 
-def inner_splitter(problem: Problem, seed: Seed, repeats: int) -> Splitter:
-    """For a model's own choices: batches are left out, if what remains is enough to train on."""
-    if repeats and problem.cohorts is not None:
+def inner_splitter(problem: Problem, seed: Seed, enough_samples: int) -> Splitter:
+    """For a model's own choices: batches are left out, if what remains is enough to train on.
+
+    Under `enough_samples` there are two repeats, and with too few subjects there are none.
+    """
+    if problem.n_subjects < FEWEST_SUBJECTS:
+        return StratifiedFolds(range(0), seed)
+    if problem.cohorts is not None:
         by_batch = LeaveBatchesOut(problem.cohorts, most_folds=5)
         if by_batch.suits(problem, least_share=0.15):
             return by_batch
-    return StratifiedFolds(range(repeats), seed)
+    n_samples = len(problem.y)
+    repeats = 2 if n_samples < enough_samples and problem.X.size < _MANY_VALUES else 1
+    return StratifiedFolds(range(repeats), seed, 3 if n_samples > _MANY_SAMPLES else 5)
 
 
 def seed_for(problem: Problem, purpose: str, seed: int) -> Seed:

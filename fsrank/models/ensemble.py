@@ -15,6 +15,7 @@ from fsrank.metamodels.recommendation import instant_order
 from fsrank.model_selection.cross_validation import cross_validate
 from fsrank.model_selection.folds import prepare_fold
 from fsrank.model_selection.splitters import (
+    FEWEST_SUBJECTS,
     Split,
     inner_splitter,
     seed_for,
@@ -31,13 +32,13 @@ from fsrank.preprocessing.pipeline import Preprocessor
 # No one of these is best everywhere, and they err on different samples.
 _CORE = (
     Recipe("none", "forest"),
-    Recipe("none", "logistic"),
-    Recipe("forest", "logistic", on_ranks=True, weighted=True),
-    Recipe("forest", "logistic", 50, on_ranks=True),
-    Recipe("forest", "forest", 200),
+    Recipe("spread", "ridge", weighted=True, clipped=True),
+    Recipe("kruskal", "ridge", 1000, on_ranks=True, weighted=True),
+    Recipe("difference", "ridge", 500, on_ranks=True, weighted=True),
+    Recipe("ridge", "ridge", 1000, weighted=True, clipped=True),
+    Recipe("squared_relieff", "ridge", 1000, weighted=True, clipped=True),
+    Recipe("squared_relieff", "forest", 200),
     Recipe("elastic_net", "logistic", 50),
-    Recipe("relieff", "logistic", 50),
-    Recipe("kruskal", "logistic", 500, on_ranks=True),
 )
 _ACROSS_BATCHES = (Recipe("agreement", "logistic", 100), Recipe("agreement", "forest", 100))
 _ON_A_PANEL = (
@@ -49,7 +50,7 @@ _ON_A_PANEL = (
 _RECOMMENDED = 2
 # A model file holds linear models and forests, and so no training sample.
 _STORABLE = ("logistic", "svm", "lda", "centroids", "forest")
-FEWEST_SUBJECTS = 10
+_SAMPLES_FOR_ONE_REPEAT = 50
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def fit_ensemble(
     elif size == n_features:
         recipes = _CORE + _ACROSS_BATCHES * bool(problem.batch_codes.any())
         recipes += _recommended(problem, settings) if can_probe else ()
-    splitter = inner_splitter(problem, seed, (1 if len(problem.y) >= 50 else 2) * can_probe)
+    splitter = inner_splitter(problem, seed, _SAMPLES_FOR_ONE_REPEAT)
     name = choose_representation(problem, size, splitter if can_probe else None, threads)
     run = partial(_fit_and_score, problem, represented(problem, name), recipes, size)
     probe = cross_validate(problem, splitter, run, threads, refit=seed)

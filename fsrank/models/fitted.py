@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank.data.batches import within_batches
 from fsrank.data.problem import Problem
-from fsrank.model_selection.numeric_assessment import NumericTarget
+from fsrank.model_selection.numeric_assessment import NumericTarget, SurvivalTarget
 from fsrank.models.clinical import Clinical, fit_clinical
 from fsrank.models.numeric_clinical import LinearClinical, fit_linear_clinical
 
@@ -44,7 +45,16 @@ class Fitted:
 
     def scale(self, problem: Problem, target: NumericTarget) -> Any:
         """What a predicted number or risk means, by those of the held-out samples."""
-        return target.scale(problem.numeric, self.held_out[..., 0])  # type: ignore[arg-type]
+        held_out, batches = self.held_out[..., 0], problem.batch_codes
+        if isinstance(target, SurvivalTarget) and batches.any():
+            # Risks are fitted within batches, so each inner fold's have a level of their own.
+            own = self.predict(problem.marked().take(self.columns, axis=1), problem.covariates)[
+                :, 0
+            ]
+            held_out = own + np.reshape(
+                [within_batches(risks - own, batches) for risks in held_out], held_out.shape
+            )
+        return target.scale(problem.numeric, held_out)  # type: ignore[arg-type]
 
 
 Learner = Callable[[Problem], Fitted]

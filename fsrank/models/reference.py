@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers, Mask, Texts
+from fsrank._runtime.blocks import by_blocks
 from fsrank._runtime.numerics import ratio
 from fsrank._runtime.stored import stored
 from fsrank.data.batches import within_batch_weights
@@ -19,6 +20,7 @@ from fsrank.preprocessing.pipeline import Preprocessor
 _MANY_FEATURES = 20
 _PROJECTIONS = 48
 _QUANTILES = 11
+_CELLS_AT_ONCE = 1_000_000
 _nothing: Any = partial(np.empty, 0)
 
 
@@ -148,7 +150,7 @@ def fit_reference(problem: Problem, preprocessor: Preprocessor) -> Reference:
         class_effects=outcome_effects(scaled, problem.numeric or problem.y, batches),
         missing_shares=gaps.mean(axis=0, dtype=np.float32),
         zero_shares=np.mean(X == 0, axis=0, dtype=np.float32),
-        quantiles=_quantiles(problem.X[largest]),
+        quantiles=by_blocks(lambda block: _quantiles(block[largest]), problem.X),
     )
 
 
@@ -178,7 +180,9 @@ def _quantiles(X: Floats) -> Floats:
 
 def _contrasts(X: Floats, preprocessor: Preprocessor) -> Floats:
     """Taking a logarithm once too often, or too seldom, changes this many times over."""
-    return np.ma.masked_invalid(preprocessor.logged(X)).std(axis=1).filled(0)
+    parts = np.array_split(X, min(1 + X.size // _CELLS_AT_ONCE, len(X)))
+    spreads = [np.ma.masked_invalid(preprocessor.logged(part)).std(axis=1) for part in parts]
+    return np.concatenate([each.filled(0) for each in spreads])
 
 
 def _projections(scaled: Floats, count: int) -> Floats:

@@ -20,7 +20,6 @@ from fsrank.preprocessing.depth import follows_strata, log_depths, totals
 _SIZES = np.array([1, 2, 3, 4, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60])
 _MOST_MARKERS = 30
 _UNTESTED_SIZE = 10
-_FEWEST_SUBJECTS = 10
 _SAMPLES_FOR_ONE_REPEAT = 80
 _NEGLIGIBLE_DEPTH = 0.25  # a standard deviation, in doublings
 _MARKER_COST = 0.002  # in units of held-out loss
@@ -39,8 +38,7 @@ def fit_signature(
     Those are repeats by samples by classes. There are no repeats with too few subjects to split.
     """
     plan, stream = _plan(problem, max_features), seed_for(problem, "signature", seed)
-    repeats = 1 if len(problem.X) >= _SAMPLES_FOR_ONE_REPEAT else 2
-    splitter = inner_splitter(problem, stream, repeats * (problem.n_subjects >= _FEWEST_SUBJECTS))
+    splitter = inner_splitter(problem, stream, _SAMPLES_FOR_ONE_REPEAT)
     held_out = cross_validate(problem, splitter, partial(fit_fold, plan), threads, refit=stream)
     scores = held_out.predictions
     form, size, calibration = _best(plan, scores)

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.blocks import column_blocks
 from fsrank._runtime.numerics import orthonormal_basis
-from fsrank.data.batches import class_counts, within_batch_weights
+from fsrank.data.batches import class_counts, within_batch_weights, within_batches
 from fsrank.data.covariates import fit_coding
 from fsrank.data.kinds import Kind, some_columns
 from fsrank.data.problem import Problem
 from fsrank.preprocessing.depth import follows_strata, log_depths
 
 _FEW_MOVED = 0.07
-_BLOCK = 4096
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,11 @@ def adjusted(X: Floats, confounders: Confounders | None) -> Floats:
         return X
     effects, estimator = (each.astype(X.dtype) for each in change)
     result = np.empty_like(X)
-    for start in range(0, X.shape[1], _BLOCK):
-        block = np.ascontiguousarray(X[:, start : start + _BLOCK].T)
+    for columns in column_blocks(X):
+        block = X[:, columns].T.copy()
         order = np.argsort(block + block @ estimator.T @ effects.T, axis=1)
         np.put_along_axis(block, order, np.sort(block, axis=1), axis=1)
-        result[:, start : start + _BLOCK] = block.T
+        result[:, columns] = block.T
     return result
 
 
@@ -121,7 +121,3 @@ def lasting_depths(X: Floats, kind: Kind) -> Floats | None:
     values = some_columns(X)
     has_floor = np.mean(~np.isfinite(values) | (values == np.fmin.reduce(values, axis=None))) > 0.01
     return log_depths(X, kind) if kind is Kind.COUNTS or has_floor else None
-
-
-def within_batches(values: Floats, batches: Integers) -> Floats:
-    return values - (np.bincount(batches, values) / np.bincount(batches))[batches]

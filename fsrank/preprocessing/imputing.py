@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Mask
+from fsrank._runtime.blocks import by_blocks
 from fsrank._runtime.numerics import centred_ranks, column_medians
 from fsrank._runtime.stored import stored
 from fsrank.data.kinds import LARGEST_VALUE, Kind, is_far_above_zero, some_columns
@@ -21,7 +22,8 @@ class Fill(Step):
     values: Floats
 
     def __call__(self, X: Floats) -> Floats:
-        return np.where(np.isfinite(X), X, self.values)
+        is_measured = np.isfinite(X)
+        return X if is_measured.all() else np.where(is_measured, X, self.values)
 
     def sentences(self, X: Floats) -> list[str]:
         gaps = np.isnan(X).sum(axis=0)
@@ -55,7 +57,7 @@ def fill_values(X: Floats, absence_counts: bool = False) -> Floats:
     If `absence_counts`, so does a single feature that is missing too often for chance.
     """
     with np.errstate(over="ignore"):
-        medians = np.clip(column_medians(X), -LARGEST_VALUE, LARGEST_VALUE)
+        medians = np.clip(by_blocks(column_medians, X), -LARGEST_VALUE, LARGEST_VALUE)
     all_low = missing_means_low(X, medians)
     if not (all_low or absence_counts):
         return np.nan_to_num(medians)

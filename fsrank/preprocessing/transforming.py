@@ -94,7 +94,10 @@ class Transform(Step):
 
     def _what_is_done(self) -> str:
         if self.kind == Kind.LOG:
-            return "The values were taken as logged, bounded or centred already, and not logged."
+            return (
+                "The values were used without a log transform, as they appeared to be logged, "
+                "bounded or centred already."
+            )
         if self.kind == Kind.INTENSITIES:
             return "The values were taken as intensities, and log2-transformed."
         start = f"The values were taken as {self.kind}, and"

@@ -83,6 +83,15 @@ def test_predictions_mean_what_they_say(analysed):
     assert result.hazard_ratios["low"][0] > 2
 
 
+@pytest.mark.parametrize("signature", [False, True])
+def test_risk_groups_are_thirds_though_the_batches_are_shifted(signature):
+    data, batches = survival(180, 30, effect=1), np.arange(180) % 3
+    X = data.X + np.random.default_rng(1).normal(0, 1.5, (3, 30))[batches]
+    model = fsrank.AutoSurvival(signature=signature, random_state=0).fit(X, data.y, batches=batches)
+    groups = fsrank.predict(model, X).predictions["risk_group"].value_counts()
+    assert groups["count"].is_between(45, 75).sum() == 3
+
+
 def test_hazard_ratios_of_features_are_those_of_each_alone():
     problem = as_problem(X_R + 10, events(EVENT, TIME), batches=BATCH, kind="log")
     table = feature_effects(problem, 0)

@@ -117,7 +117,7 @@ def test_cohorts_on_three_scales_give_a_model_for_a_fourth():
     counts = cohort("b", 2, lambda logs: np.exp2(logs).round())
     short = replace(counts, X=counts.X[:, :70], var=counts.var[:70])
     result = fsrank.analyze([cohort("a", 1), short, cohort("c", 3, lambda logs: logs / 10)])
-    assert any("Lost 10 of 80 features of a" in note for note in result.problem.notes)
+    assert any("a: Lost 10 of its 80 features" in note for note in result.problem.notes)
     estimate, low, high = figure(result, tested_on="new_batch", metric="balanced_accuracy")
     assert low < estimate <= high
     assert estimate > 0.9
