@@ -24,6 +24,7 @@ from fsrank.data.dataset import Dataset
 from fsrank.data.options import SURVIVAL
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
+from fsrank.metamodels.recommendation import Ranking, probed_ranking
 from fsrank.model_selection.assessment import (
     NEW_BATCH,
     NEW_SUBJECTS,
@@ -122,7 +123,7 @@ class Analysis:
 
     @property
     def has_searches(self) -> bool:
-        """Whether a report includes `evaluation` and `key_features`.
+        """Whether a report includes `recommendation` and `key_features`.
 
         On many samples, those of a number or of survival take several times as long as the rest.
         """
@@ -199,8 +200,21 @@ class Analysis:
         return table.with_columns(selection_share=self.selection_shares)
 
     @cached_property
+    def recommendation(self) -> Ranking:
+        """It is computed when first asked for, as `evaluation` and `key_features` are."""
+        ensemble, threads = self.settings.ensemble, self.settings.threads
+        with self.stage("Comparing selectors and models") as progress:
+            return probed_ranking(
+                self.problem,
+                ensemble.knowledge,
+                seed=ensemble.seed,
+                threads=threads,
+                progress=progress,
+            )
+
+    @cached_property
     def evaluation(self) -> Evaluation:
-        """Every pair's score. It is computed when first asked for, as `key_features` is."""
+        """Every pair's score over all of its protocol's repeats, which the report does not need."""
         seed, threads = self.settings.ensemble.seed, self.settings.threads
         with self.stage("Cross-validating every pair") as progress:
             protocol = protocol_for(self.problem.outcome.kind)

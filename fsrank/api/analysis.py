@@ -16,6 +16,7 @@ from fsrank.errors import InputError
 from fsrank.io.arrays import as_dataset
 from fsrank.model_selection.protocols import STANDARD
 from fsrank.models.ensemble import EnsembleSettings
+from fsrank.repository.jobs.compiling import compile_if_first_run
 
 
 def analyze(
@@ -113,6 +114,7 @@ def analyze(
         from fsrank.report.analysis import check_folder
 
         check_folder(Path(out), force)
+    compile_if_first_run(threads)
     found = analyse(problem, settings, progress, validation)
     analysis = Analysis(**{field.name: getattr(found, field.name) for field in fields(found)})
     if out is not None:

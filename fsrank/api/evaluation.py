@@ -9,6 +9,7 @@ from fsrank.model_selection.custom import customise
 from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import protocol_for
 from fsrank.model_selection.result import Evaluation
+from fsrank.repository.jobs.compiling import compile_if_first_run
 
 
 def evaluate(
@@ -61,6 +62,7 @@ def evaluate(
     chosen, methods = customise(
         protocol_for(problem.outcome.kind, protocol), selectors, classifiers
     )
+    compile_if_first_run(threads)
     return score_pairs(
         problem,
         chosen,

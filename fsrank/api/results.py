@@ -54,8 +54,9 @@ class Analysis(study.Analysis, Displayed):
         Every feature's `effect`, `low`, `high`, `p`, `fdr` and `selection_share`.
     model : SavedModel
         The ensemble and the signature, for `predict`.
-    evaluation, key_features : Evaluation, KeyFeatures
-        Every pair's score, and the key features. Each is computed when it is first used.
+    recommendation, evaluation, key_features : Ranking, Evaluation, KeyFeatures
+        The pair to use (its `pick`), every pair's score as `evaluate` gives it, and the key
+        features. Each is computed when it is first used.
 
     Examples
     --------

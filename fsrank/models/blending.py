@@ -11,6 +11,7 @@ from fsrank.methods.classifiers.model import log_probabilities
 
 _SHARPNESSES = np.geomspace(0.01, 10, 31)
 _LEAST_WEIGHT = 0.02
+_BALANCING_STEPS = 3
 # An average of calibrated models is too timid, as is a calibration on four fifths of the samples.
 _BOLDNESS = 1.25
 
@@ -63,7 +64,8 @@ def fit_blend(problem: Problem, scores: Floats) -> tuple[Blend, Integers]:
     sharpnesses = _SHARPNESSES[losses.argmin(axis=0)]
     weights = weights[kept] / weights[kept].sum()
     blend = Blend(offsets[kept], sharpnesses[kept], weights, np.ones(n_classes))
-    given = np.einsum("s,rsc->c", shares, blend(scores[:, :, kept]))
-    return replace(
-        blend, class_factors=1 / np.maximum(given, 0.5 / n_classes), boldness=_BOLDNESS
-    ), kept
+    mixed, factors = blend(scores[:, :, kept]), blend.class_factors
+    for _ in range(_BALANCING_STEPS):
+        given = np.einsum("s,rsc->c", shares, mixed * factors / (mixed @ factors)[..., None])
+        factors = factors / np.maximum(given * n_classes, 0.5)
+    return replace(blend, class_factors=factors, boldness=_BOLDNESS), kept

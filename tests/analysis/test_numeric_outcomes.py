@@ -149,7 +149,6 @@ def test_an_outcome_that_is_the_batch_cannot_be_told_from_it():
 
 
 @pytest.mark.parametrize("metric", STUDIES)
-@pytest.mark.slow
 def test_pairs_and_key_features(metric):
     data = STUDIES[metric](60, 15, n_planted=2, effect=3)
     evaluation, advice = fsrank.evaluate(data, repeats=1), fsrank.recommend(data)

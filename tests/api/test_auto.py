@@ -78,7 +78,6 @@ def test_bad_input_is_refused():
 
 
 @pytest.mark.parametrize("max_features", [None, 5])
-@pytest.mark.slow
 def test_the_nested_figure_is_at_chance_on_replicated_noise(max_features):
     rng, subjects, figures = np.random.default_rng(0), np.repeat(np.arange(24), 2), []
     for _ in range(3):

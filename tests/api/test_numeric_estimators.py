@@ -12,7 +12,6 @@ from fsrank.synthetic import continuous, survival
 pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
 
 
-@pytest.mark.slow
 def test_the_regressor_passes_scikit_learns_checks():
     check_estimator(fsrank.AutoRegressor(random_state=0, n_jobs=1), on_skip=None)
 
