@@ -1,6 +1,8 @@
 """Each cohort of a real study left out in turn, beside z-scores within cohorts and ridge."""
 
 import warnings
+from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import polars as pl
@@ -10,6 +12,8 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 import fsrank
 from fsrank._runtime.threads import parallel_map
+from fsrank.analysis.validation import transfer
+from fsrank.io.arrays import as_dataset
 
 STUDIES = ("aml_subtype", "breast_er", "crc_metagenomes", "melanoma_response", "batch_autism")
 
@@ -49,12 +53,26 @@ def left_out(data: fsrank.Dataset, cohort: str, contenders: list[str]) -> list[f
     return figures
 
 
+def pairwise(data: fsrank.Dataset) -> None:
+    """As `analyze --validate` would, from each cohort alone to each other one."""
+    assert data.batches is not None
+
+    def cohort(name: str) -> fsrank.Dataset:
+        rows = data.batches == name
+        return replace(as_dataset(data.X[rows], data.y[rows]), name=name)
+
+    for pair in permutations(sorted(set(data.batches)), 2):
+        figures = dict(transfer([*map(cohort, pair)], None, None)["metric", "estimate"].rows())
+        print(" to ".join(pair), {name: round(each, 3) for name, each in figures.items()})
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--studies", nargs="+", default=STUDIES)
     parser.add_argument(
         "--models", nargs="+", default=["AutoClassifier", "Signature", "z-scores, ridge"]
     )
+    parser.add_argument("--pairwise", action="store_true", help="train on one cohort at a time")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     folder = arguments.shared / "studies"
@@ -64,6 +82,9 @@ def main() -> None:
     for study in arguments.studies:
         sheet = folder / study / "samples.csv"
         data = fsrank.read(folder / study / "matrix.parquet", outcomes[study], sheet)
+        if arguments.pairwise:
+            pairwise(data)
+            continue
         assert data.batches is not None
         cohorts = sorted(set(data.batches))
         figures = np.array(

@@ -26,7 +26,13 @@ from fsrank.models.linear_blending import LinearBlend, fit_linear_blend
 from fsrank.models.members import Member, Recipe, fit_members
 from fsrank.models.numeric_recipes import NUMERIC_RECIPES, ON_A_NUMERIC_PANEL
 from fsrank.models.panel import on_panel
-from fsrank.models.representation import VALUES, WithinSample, choose_representation, represented
+from fsrank.models.representation import (
+    VALUES,
+    WithinSample,
+    against_profile,
+    choose_representation,
+    represented,
+)
 from fsrank.preprocessing.pipeline import Preprocessor
 
 # No one of these is best everywhere, and they err on different samples.
@@ -145,6 +151,7 @@ def _fit_and_score(
     problem, columns = on_panel(problem, split, size)
     if first_step and size < raw.X.shape[1]:  # an assay ranks its features among themselves
         problem, first_step = represented(raw.with_features(columns), first_step.name)
+    problem, first_step = against_profile(problem, first_step, split.train)
     fold = prepare_fold(problem, split, problem.kind)
     members = fit_members(fold.training, recipes)
     scores = np.stack([member.scores(fold.X_test) for member in members], axis=1)

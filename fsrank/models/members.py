@@ -9,7 +9,7 @@ import numpy as np
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
 from fsrank.methods.classifiers.forest import Forests
-from fsrank.methods.classifiers.model import Model
+from fsrank.methods.classifiers.model import Classifier, Model
 from fsrank.methods.registry import METHODS
 from fsrank.methods.regressors.forest import NumericForests
 from fsrank.methods.selectors.fisher import fisher
@@ -90,7 +90,8 @@ class Member:
 
 def fit_members(training: Training, recipes: Sequence[Recipe]) -> list[Member]:
     methods, screened = METHODS[training.outcome_kind], np.arange(training.X.shape[1])
-    selectors, classifiers = methods.selectors | WEIGHTINGS, {"ridge": ridge} | methods.classifiers
+    selectors = {**methods.selectors, **WEIGHTINGS}
+    classifiers: dict[str, Classifier] = {"ridge": ridge, **methods.classifiers}
     if training.outcome is None and len(screened) > _MOST_FEATURES:
         screened = np.sort(best_features(fisher(training, 0), _MOST_FEATURES, training))
         units = np.broadcast_to(training.units, training.X.shape[1])[screened]
@@ -117,7 +118,7 @@ def fit_members(training: Training, recipes: Sequence[Recipe]) -> list[Member]:
 def _view(training: Training, recipe: Recipe, scores: Floats) -> _View:
     size = recipe.size or len(scores)
     if recipe.weighted and scores.any():
-        size = min(size, np.count_nonzero(scores > 1e-12 * scores.max()))
+        size = min(size, int(np.sum(scores > 1e-12 * scores.max())))
     columns = (
         best_features(scores, size, training) if size < len(scores) else np.arange(len(scores))
     )

@@ -8,6 +8,7 @@ import pytest
 
 import fsrank
 from fsrank.analysis.transfer import prediction_interval
+from fsrank.analysis.validation import transfer
 from fsrank.data.dataset import names_frame
 from fsrank.io.arrays import as_dataset
 from fsrank.model_selection.intervals import Interval
@@ -150,6 +151,17 @@ def test_shuffling_the_validation_labels_changes_no_prediction():
     markers = true.validations["signature"].validation.markers
     planted = markers.filter(pl.col("feature").is_in([f"x{column}" for column in range(8)]))
     assert planted["agrees"].sum() == planted.height > 3
+
+
+@pytest.mark.parametrize("centred", ["training", "validation"])
+def test_a_model_travels_between_intensities_and_log_ratios(centred):
+    rng, y = np.random.default_rng(0), np.arange(60) % 2
+    levels, cohorts = rng.normal(8, 2, 200), []
+    for name in ("training", "validation"):
+        X = rng.normal(0, 0.5, (60, 200)) + np.outer(y - 0.5, np.arange(200) < 12)
+        cohorts.append(replace(as_dataset(X + levels * (name != centred), y), name=name))
+    figures = transfer(cohorts, 1, None).filter(metric="balanced_accuracy")
+    assert figures["estimate"].item() > 0.85
 
 
 def test_the_interval_for_a_new_batch_includes_the_spread_between_batches():
