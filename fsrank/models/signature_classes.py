@@ -68,10 +68,13 @@ class ClassTask:
         margins = _MARGIN * np.sqrt(self.weights @ residuals**2)
         return means.min(axis=0) - margins, means.max(axis=0) + margins
 
-    def coefficients(self, values: Floats, through_zero: bool) -> tuple[Floats, Floats]:
-        """Shrunken linear discriminant analysis: weights, markers by classes, and intercepts.
+    def coefficients(
+        self, values: Floats, sizes: Integers, through_zero: bool
+    ) -> list[tuple[Floats, Floats]]:
+        """Shrunken linear discriminant analysis on the first markers, for each of these sizes.
 
-        `through_zero` gives no intercepts, so that stretching the values changes no call.
+        Each fit has weights, markers by classes, and intercepts. `through_zero` gives no
+        intercepts, so that stretching the values changes no call.
         """
         centre = values[0] + self.weights @ (values - values[0])
         units = np.sqrt(self.weights @ (values - centre) ** 2)
@@ -81,16 +84,18 @@ class ClassTask:
         covariance += np.diag(shrunken)
         if through_zero:
             covariance += 100 * np.outer(ratio(centre, units), ratio(centre, units))
-        directions = np.linalg.solve(covariance, means.T)
         # A class without training samples is never called.
-        present = np.unique(self.y)
-        weights, intercepts = np.zeros((len(units), self.n_classes)), np.zeros(self.n_classes)
-        weights[:, present] = ratio(directions, units[:, None])
-        if not through_zero:
-            distances = (means.T * directions).sum(axis=0) / 2
-            intercepts -= distances.max() + 1
-            intercepts[present] = -distances - centre @ weights[:, present]
-        return weights, intercepts
+        present, per_unit, fits = np.unique(self.y), ratio(1.0, units)[:, None], []
+        for size in np.minimum(sizes, len(units)):
+            directions = np.linalg.solve(covariance[:size, :size], means.T[:size])
+            weights, intercepts = np.zeros((size, self.n_classes)), np.zeros(self.n_classes)
+            weights[:, present] = directions * per_unit[:size]
+            if not through_zero:
+                distances = (means.T[:size] * directions).sum(axis=0) / 2
+                intercepts -= distances.max() + 1
+                intercepts[present] = -distances - centre[:size] @ weights[:, present]
+            fits.append((weights, intercepts))
+        return fits
 
     def calibration(self, scores: Floats, recentre: bool) -> Calibration:
         """From held-out scores, repeats by samples by classes.

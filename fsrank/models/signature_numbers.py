@@ -60,7 +60,12 @@ class NumericTask:
         margins = _MARGIN * values.std(axis=0)
         return low - margins, high + margins
 
-    def coefficients(self, values: Floats, _through_zero: bool) -> tuple[Floats, Floats]:
+    def coefficients(
+        self, values: Floats, sizes: Integers, _through_zero: bool
+    ) -> list[tuple[Floats, Floats]]:
+        return [self._ridge(values[:, :size]) for size in sizes]
+
+    def _ridge(self, values: Floats) -> tuple[Floats, Floats]:
         loss, size = self._loss, np.array([values.shape[1]])
         centre = values[0] + (values - values[0]).mean(axis=0)
         units = np.sqrt(np.mean((values - centre) ** 2, axis=0))

@@ -140,10 +140,7 @@ class _Fitter:
         count = min(self.plan.sizes[-1], self.plan.max_features - len(references))
         markers = forward_selection(values, self.targets, count)
         markers = self._without_padding(columns[: terms.n_markers], markers)
-        fits = [
-            self.task.coefficients(values[:, markers[:size]], form is Form.SCALE_FREE)
-            for size in self.plan.sizes
-        ]
+        fits = self.task.coefficients(values[:, markers], self.plan.sizes, form is Form.SCALE_FREE)
         return Path(np.r_[columns[markers], references], terms.of_markers(markers), fits)
 
     def _without_padding(self, pool: Integers, markers: Integers) -> Integers:
