@@ -89,7 +89,15 @@ def solve_path(
         state = _new_state(height, width)
         _probe(objective, state, np.float32(0))
         for index in range(len(sizes)):
-            _advance(objective, state, sizes[index - 1] + 1 if index else 0, sizes[index] + 1)
+            solved, active = sizes[index - 1] + 1 if index else 0, sizes[index] + 1
+            leaps = active - solved > _LEAP
+            for new in range(solved, active):
+                _copy_feature(objective, new, state.margin_direction)
+                if leaps:
+                    _extend_diagonal(objective, state, new)
+                else:
+                    _border(objective, state, new)
+            _minimise(objective, state, active, not leaps)
             intercepts[index, problem], solution = state.weights[0], weights[index, problem]
             for feature in range(len(solution)):
                 solution[feature] = scale * state.weights[feature + 1]
@@ -124,19 +132,6 @@ def _copy_samples(X: Floats, scale: np.float32, objective: _Objective) -> None:
 
 
 @step
-def _advance(objective: _Objective, state: _State, solved: int, active: int) -> None:
-    """From the minimum on `solved` features to that on `active`."""
-    if active - solved > _LEAP:
-        for new in range(solved, active):
-            _extend_diagonal(objective, state, new)
-        _update_direction(objective, state, np.float32(0), active)
-    else:
-        for new in range(solved, active):
-            _border(objective, state, new)
-    _minimise(objective, state, active)
-
-
-@step
 def _border(objective: _Objective, state: _State, new: int) -> None:
     """Extend the inverse Hessian, the gradient and the direction by the feature `new`.
 
@@ -144,7 +139,6 @@ def _border(objective: _Objective, state: _State, new: int) -> None:
     is measured, not derived, so an imperfect estimate stays positive definite.
     """
     n_samples, part, along = objective.n_samples, state.last_gradient, state.margin_direction
-    _copy_feature(objective, new, along)
     state.gradient[new] = dot(along, state.slopes, n_samples)
     for start in range(0, n_samples, LANES):
         store(along, start, load(state.curvatures, start) * load(along, start))
@@ -167,7 +161,6 @@ def _copy_feature(objective: _Objective, feature: int, values: Floats) -> None:
 
 @step
 def _extend_diagonal(objective: _Objective, state: _State, new: int) -> None:
-    _copy_feature(objective, new, state.margin_direction)
     curvature = _curvature_along(state, state.margin_direction, objective.n_samples)
     state.inverse_hessian[new // LANES, new, new % LANES] = 1 / (1 + curvature)
 
@@ -181,10 +174,13 @@ def _curvature_along(state: _State, margins: Floats, n_samples: int) -> np.float
 
 
 @step
-def _minimise(objective: _Objective, state: _State, active: int) -> None:
+def _minimise(objective: _Objective, state: _State, active: int, has_direction: bool) -> None:
     """BFGS. The weights move against `direction`, the inverse Hessian times the gradient."""
     gradient, direction = state.gradient, state.direction
-    for _ in range(_MOST_STEPS):
+    length = np.float32(0)
+    for count in range(_MOST_STEPS):
+        if count or not has_direction:
+            _update_direction(objective, state, length, active)
         descent = dot(gradient, direction, active)
         if not descent > _TOLERANCE and (not descent > 0 or _gradient_is_small(state, active)):
             return
@@ -194,7 +190,6 @@ def _minimise(objective: _Objective, state: _State, active: int) -> None:
         length = _line_search(objective, state, descent, active)
         add_multiple(state.weights, -length, direction, active)
         add_multiple(state.margins, -length, state.margin_direction, objective.n_samples)
-        _update_direction(objective, state, length, active)
 
 
 @step
