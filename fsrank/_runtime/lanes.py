@@ -188,20 +188,28 @@ def _access(locate: Callable[..., Any], lanes: int) -> tuple[Any, Any]:
 load, store = _access(_element, LANES)
 # The same for an array that is one vector wide, whose rows are found without multiplying.
 load_row, store_row = _access(_row, LANES)
-# The same again for half a row, of an array that starts at that half.
-load_half, store_half = _access(_row, HALF)
 load_bytes, _ = _access(_element, BYTES)
 
 
-def _filling(lanes: int) -> Any:
+@intrinsic
+def filled(_typing: Any, scalar: Any) -> Any:
+    """A vector with a scalar in every lane."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _spread(context, builder, values[0], signature.args[0], signature.return_type)
+        return _spread(context, builder, values[0], scalar, signature.return_type)
 
-    return intrinsic(lambda _typing, scalar: (VectorType(scalar, lanes)(scalar), emit))
+    return VectorType(scalar, LANES)(scalar), emit
 
 
-# A vector, or half of one, with a scalar in every lane.
-filled, filled_half = _filling(LANES), _filling(HALF)
+@intrinsic
+def keep_loops_rolled(_typing: Any) -> Any:
+    """For the calling function. Unrolling a loop of vectors gains nothing, and compiles slowly."""
+
+    def emit(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+        builder.function.attributes.add("optsize")
+        return context.get_dummy_value()
+
+    return types.none(), emit
 
 
 @intrinsic

@@ -21,6 +21,7 @@ Statistic = TypeVar("Statistic")
 
 MANY_SAMPLES = 500
 """Above this, methods avoid work that grows with the square or cube of the samples."""
+_BLOCK = 2048
 
 
 class Moments(NamedTuple):
@@ -115,7 +116,10 @@ class Training:
 
     @_once
     def moments(self) -> Moments:
-        return _moments(self.X, self.y, self.class_sizes())
+        sizes, n_features = self.class_sizes(), self.X.shape[1]
+        moments = Moments(*np.zeros((2, len(sizes), n_features)), *np.zeros((3, n_features)))
+        _add_moments(self.X, self.y, sizes, moments)
+        return moments
 
     def scatter(self) -> tuple[Floats, Floats]:
         """Each feature's sum of squares between classes, and within them."""
@@ -155,25 +159,26 @@ class Training:
 
 
 @kernel
-def _moments(X: Floats, y: Integers, sizes: Integers) -> Moments:
-    n_samples, n_features = X.shape
-    means, variances = np.zeros((len(sizes), n_features)), np.zeros((len(sizes), n_features))
-    overall, between, within = np.zeros(n_features), np.zeros(n_features), np.zeros(n_features)
-    for sample in range(n_samples):
-        values, sums = X[sample], means[y[sample]]
-        for feature in range(n_features):
-            sums[feature] += values[feature]
-    for label in range(len(sizes)):
-        for feature in range(n_features):
-            overall[feature] += means[label, feature] / n_samples
-            means[label, feature] /= sizes[label]
-    for sample in range(n_samples):
-        values, centre, squares = X[sample], means[y[sample]], variances[y[sample]]
-        share = 1 / sizes[y[sample]]
-        for feature in range(n_features):
-            squares[feature] += share * (values[feature] - centre[feature]) ** 2
-    for label in range(len(sizes)):
-        for feature in range(n_features):
-            between[feature] += sizes[label] * (means[label, feature] - overall[feature]) ** 2
-            within[feature] += sizes[label] * variances[label, feature]
-    return Moments(means, variances, overall, between, within)
+def _add_moments(X: Floats, y: Integers, sizes: Integers, moments: Moments) -> None:
+    """In blocks of features, which the second pass still finds in the processor's cache."""
+    means, variances = moments.means, moments.variances
+    for start in range(0, X.shape[1], _BLOCK):
+        features = range(np.uint64(start), np.uint64(min(start + _BLOCK, X.shape[1])))
+        for sample in range(len(X)):
+            label = y[sample]
+            for feature in features:
+                means[label, feature] += X[sample, feature]
+        for label in range(len(sizes)):
+            for feature in features:
+                moments.overall[feature] += means[label, feature] / len(X)
+                means[label, feature] /= sizes[label]
+        for sample in range(len(X)):
+            label, share = y[sample], 1 / sizes[y[sample]]
+            for feature in features:
+                offset = X[sample, feature] - means[label, feature]
+                variances[label, feature] += share * offset**2
+        for label in range(len(sizes)):
+            for feature in features:
+                offset = means[label, feature] - moments.overall[feature]
+                moments.between[feature] += sizes[label] * offset**2
+                moments.within[feature] += sizes[label] * variances[label, feature]

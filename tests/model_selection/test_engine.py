@@ -109,7 +109,6 @@ def test_the_command(cli, tmp_path):
     assert "standard, paper" in cli(*arguments[:3], "other", ok=False).stderr
 
 
-@pytest.mark.slow
 def test_a_processor_without_wide_vectors_gives_the_same_scores(tmp_path, cache):
     X, y = labelled(40, 150, 3)
     np.savez(tmp_path / "data.npz", X=X, y=y)

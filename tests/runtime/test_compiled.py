@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+from fsrank._runtime import kernel_cache
+
 PROGRAM = """
 import sys
 import numpy as np
@@ -25,3 +27,17 @@ def test_a_kernel_compiles_once_and_then_loads_without_the_compiler(tmp_path):
     # If numba's private parts have changed, it loads the same kernel in its usual, slower way.
     changed = run(f"import numba; numba.core.runtime.rtsys = None\n{PROGRAM}", tmp_path)
     assert (changed.stdout, changed.stderr) == ("[[0.75], [0.25]] True\n", "")
+
+
+def test_a_kernel_is_compiled_again_when_a_step_that_it_inlines_changes(monkeypatch):
+    def checksum_after_editing(edited):
+        monkeypatch.setattr(
+            kernel_cache, "_source", lambda name: source(name) + "#" * (name == edited)
+        )
+        return kernel_cache.inlined_checksum.__wrapped__("fsrank.methods.forest.gini")
+
+    source = kernel_cache._source
+    before = checksum_after_editing(None)
+    for inlined in ("methods.forest.sorting", "_runtime.lanes", "_runtime.compiled"):
+        assert checksum_after_editing(f"fsrank.{inlined}") != before
+    assert checksum_after_editing("fsrank.methods.classifiers.lane_algebra") == before

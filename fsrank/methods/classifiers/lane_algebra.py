@@ -12,6 +12,7 @@ from fsrank._runtime.lanes import (
     LANES,
     aligned_zeros,
     filled,
+    keep_loops_rolled,
     load,
     load_row,
     store,
@@ -27,6 +28,7 @@ def new_matrix(n_rows: int, n_columns: int) -> Floats:
 
 @step
 def dot(left: Floats, right: Floats, length: int) -> np.float32:
+    keep_loops_rolled()
     sums = filled(np.float32(0))
     for start in range(0, length, LANES):
         sums += load(left, start) * load(right, start)
@@ -35,6 +37,7 @@ def dot(left: Floats, right: Floats, length: int) -> np.float32:
 
 @step
 def add_multiple(target: Floats, factor: np.float32, source: Floats, length: int) -> None:
+    keep_loops_rolled()
     for start in range(0, length, LANES):
         store(target, start, load(target, start) + factor * load(source, start))
 
@@ -42,6 +45,7 @@ def add_multiple(target: Floats, factor: np.float32, source: Floats, length: int
 @step
 def combine_rows(matrix: Floats, factors: Floats, n_rows: int, length: int, result: Floats) -> None:
     """`result = factors @ matrix`, with four sums in flight to hide the latency of each."""
+    keep_loops_rolled()
     for start in range(0, length, LANES):
         strip = matrix[np.uint64(start // LANES)]
         a = b = c = d = filled(np.float32(0))
@@ -57,17 +61,9 @@ def combine_rows(matrix: Floats, factors: Floats, n_rows: int, length: int, resu
 @step
 def add_symmetric(matrix: Floats, left: Floats, right: Floats, size: int) -> None:
     """Add `left right' + right left'`."""
+    keep_loops_rolled()
     for start in range(0, size, LANES):
         strip = matrix[np.uint64(start // LANES)]
         lefts, rights = load(left, start), load(right, start)
         for row in range(size):
             store_row(strip, row, load_row(strip, row) + left[row] * rights + right[row] * lefts)
-
-
-@step
-def squared_length(values: Floats) -> float:
-    """Of values in either precision, which need no padding."""
-    squared = 0.0
-    for index in range(len(values)):
-        squared += values[index] * values[index]
-    return squared

@@ -7,8 +7,8 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import allocator, kernel
-from fsrank.methods.classifiers.lane_algebra import squared_length
 from fsrank.methods.classifiers.model import LinearModel, fit_sizes, is_large
+from fsrank.methods.loops import squared_length
 from fsrank.methods.training import Training
 
 _LEAST_SHRINKAGE = 1e-3

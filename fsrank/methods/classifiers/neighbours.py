@@ -7,8 +7,8 @@ import numpy as np
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
 from fsrank._runtime.lanes import LANES, lane, largest, load, minimum, padded
-from fsrank.methods.classifiers.lane_algebra import squared_length
 from fsrank.methods.classifiers.model import scores_from_votes
+from fsrank.methods.loops import squared_length
 from fsrank.methods.training import Training
 
 NEIGHBOURS = 5

@@ -15,6 +15,7 @@ from fsrank._runtime.lanes import (
     Vector,
     aligned_zeros,
     filled,
+    keep_loops_rolled,
     load,
     maximum,
     minimum,
@@ -29,8 +30,8 @@ from fsrank.methods.classifiers.lane_algebra import (
     combine_rows,
     dot,
     new_matrix,
-    squared_length,
 )
+from fsrank.methods.loops import squared_length
 
 # The search stops when the objective is within about half of this of its minimum.
 _TOLERANCE = 1e-5
@@ -138,6 +139,7 @@ def _border(objective: _Objective, state: _State, new: int) -> None:
     What is added is the part of that feature which the others cannot stand in for. Its curvature
     is measured, not derived, so an imperfect estimate stays positive definite.
     """
+    keep_loops_rolled()
     n_samples, part, along = objective.n_samples, state.last_gradient, state.margin_direction
     state.gradient[new] = dot(along, state.slopes, n_samples)
     for start in range(0, n_samples, LANES):
@@ -155,6 +157,7 @@ def _border(objective: _Objective, state: _State, new: int) -> None:
 
 @step
 def _copy_feature(objective: _Objective, feature: int, values: Floats) -> None:
+    keep_loops_rolled()
     for start in range(0, objective.n_samples, LANES):
         store(values, start, load(objective.by_feature, (start // LANES, feature, 0)))
 
@@ -167,6 +170,7 @@ def _extend_diagonal(objective: _Objective, state: _State, new: int) -> None:
 
 @step
 def _curvature_along(state: _State, margins: Floats, n_samples: int) -> np.float32:
+    keep_loops_rolled()
     sums = filled(np.float32(0))
     for start in range(0, n_samples, LANES):
         sums += load(state.curvatures, start) * load(margins, start) * load(margins, start)
@@ -176,6 +180,7 @@ def _curvature_along(state: _State, margins: Floats, n_samples: int) -> np.float
 @step
 def _minimise(objective: _Objective, state: _State, active: int, has_direction: bool) -> None:
     """BFGS. The weights move against `direction`, the inverse Hessian times the gradient."""
+    keep_loops_rolled()
     gradient, direction = state.gradient, state.direction
     length = np.float32(0)
     for count in range(_MOST_STEPS):
@@ -207,6 +212,7 @@ def _update_direction(
     objective: _Objective, state: _State, length: np.float32, active: int
 ) -> None:
     """Learn from the step of `length` just taken, if any, and turn to the new gradient."""
+    keep_loops_rolled()
     gradient, direction, correction = state.gradient, state.direction, state.correction
     for start in range(0, active, LANES):
         store(state.last_gradient, start, load(gradient, start))
@@ -256,6 +262,7 @@ def _probe(
     objective: _Objective, state: _State, length: np.float32
 ) -> tuple[np.float32, np.float32]:
     """Note each sample's derivatives after a step of `length`, and sum them along the step."""
+    keep_loops_rolled()
     slope_sum, curvature_sum = filled(np.float32(0)), filled(np.float32(0))
     for start in range(0, objective.n_samples, LANES):
         along = load(state.margin_direction, start)

@@ -12,6 +12,7 @@ import numpy as np
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
 from fsrank.methods.classifiers.model import LinearModel, fit_sizes
+from fsrank.methods.loops import add_scaled, inner_product, squared_length
 from fsrank.methods.regressors.losses import Loss, curvature, evaluate, new_slopes
 from fsrank.methods.training import Training
 
@@ -63,7 +64,7 @@ def _descend(X: Floats, squares: Floats, loss: Loss, penalty: float, weights: Fl
     for feature in range(size):
         direction[feature] = weights[feature]
     _multiply(X, direction, predictor)
-    value = evaluate(loss, predictor, slopes) + penalty * _dot(weights, weights) / 2
+    value = evaluate(loss, predictor, slopes) + penalty * squared_length(weights) / 2
     mean_weight, last_fall = slopes.weights.sum() / n_samples, np.inf
     for _ in range(_MOST_STEPS):
         _multiply_transposed(X, slopes.residuals, gradient)
@@ -79,14 +80,14 @@ def _descend(X: Floats, squares: Floats, loss: Loss, penalty: float, weights: Fl
         for feature in range(size):
             direction[feature] = scaled[feature] + momentum * direction[feature]
         _multiply(X, direction, change)
-        bend = curvature(loss, slopes, change) + penalty * _dot(direction, direction)
-        length, before = _dot(gradient, direction) / bend, value
+        bend = curvature(loss, slopes, change) + penalty * squared_length(direction)
+        length, before = inner_product(gradient, direction) / bend, value
         # Newton's step along the line. Where Cox's loss bends more further on, half is taken back.
         for attempt in range(20):
             move = length if attempt == 0 else -length / 2**attempt
-            _add(weights, move, direction)
-            _add(predictor, move, change)
-            value = evaluate(loss, predictor, slopes) + penalty * _dot(weights, weights) / 2
+            add_scaled(weights, move, direction)
+            add_scaled(predictor, move, change)
+            value = evaluate(loss, predictor, slopes) + penalty * squared_length(weights) / 2
             if value <= before:
                 break
         if value >= before:
@@ -107,18 +108,4 @@ def _multiply_transposed(X: Floats, residuals: Floats, result: Floats) -> None:
     for feature in range(len(result)):
         result[feature] = 0
     for sample in range(len(X)):
-        _add(result, np.float32(residuals[sample]), X[sample])
-
-
-@step
-def _dot(first: Floats, second: Floats) -> float:
-    total = 0.0
-    for index in range(len(first)):
-        total += first[index] * second[index]
-    return total
-
-
-@step
-def _add(target: Floats, factor: float | np.float32, values: Floats) -> None:
-    for index in range(len(target)):
-        target[index] += factor * values[index]
+        add_scaled(result, np.float32(residuals[sample]), X[sample])

@@ -11,7 +11,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank._runtime.compiled import kernel, step
-from fsrank.methods.classifiers.lane_algebra import squared_length
+from fsrank.methods.loops import squared_length
 from fsrank.methods.training import Training
 
 SHARES = np.geomspace(0.85, 0.02, 14)

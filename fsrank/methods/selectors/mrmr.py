@@ -8,6 +8,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats
 from fsrank._runtime.compiled import kernel
+from fsrank.methods.loops import add_scaled
 from fsrank.methods.selectors.fisher import fisher
 from fsrank.methods.selectors.ranking import best_features
 from fsrank.methods.training import Training
@@ -44,9 +45,7 @@ def _take_in_turn(
     for place in range(count, 0, -1):
         places[taken] = place
         for sample in range(len(values)):
-            row, factor = values[sample], values[sample, taken]
-            for feature in range(len(row)):
-                correlations[feature] += factor * row[feature]
+            add_scaled(correlations, values[sample, taken], values[sample])
         best = -1.0
         for feature in range(len(places)):
             redundancy[feature] += max(abs(correlations[feature]), LEAST_CORRELATION)

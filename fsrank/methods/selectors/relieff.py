@@ -10,6 +10,7 @@ from fsrank._runtime.lanes import (
     aligned_zeros,
     byte_distance,
     filled,
+    keep_loops_rolled,
     load,
     load_bytes,
     magnitude,
@@ -66,6 +67,7 @@ def _rounded(X: Floats) -> Integers:
 @kernel
 def _add_distances(X: Floats, block: Floats, distances: Floats) -> None:
     """Fill in the lower triangle, four entries at a time."""
+    keep_loops_rolled()
     for first_feature in range(0, X.shape[1], _BLOCK):
         width = _copy_block(X, first_feature, block)
         for first in range(0, len(X), _TILE):
@@ -118,6 +120,7 @@ def _find_nearest(distances: Floats, y: Integers, nearest: Integers, found: Floa
 def _add_differences(
     X: Floats, block: Floats, nearest: Integers, weights: Floats, scores: Floats
 ) -> None:
+    keep_loops_rolled()
     for first_feature in range(0, X.shape[1], _BLOCK):
         width = _copy_block(X, first_feature, block)
         for sample in range(len(X)):

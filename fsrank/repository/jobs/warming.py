@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from fsrank.data.problem import prepare
+from fsrank.methods.classifiers.registry import CLASSIFIERS
 from fsrank.methods.forest.growing import Cases, ForestSettings
 from fsrank.methods.forest.permutation import permutation_importance
 from fsrank.methods.training import Training
@@ -22,27 +23,35 @@ def _training() -> Training:
     return prepare_all(prepare(planted(10, 20)), (0,)).training
 
 
-def _fit(*recipes: Recipe) -> None:
-    for member in fit_members(_training(), recipes):
-        member.model.scores(member.scaling(_training().X[:, member.columns].copy()))
-
-
 def _select(*selectors: str) -> None:
-    _fit(*(Recipe(selector, "centroids", 5, on_ranks=True) for selector in selectors))
+    recipes = [Recipe(selector, "centroids", 5, on_ranks=True) for selector in selectors]
+    fit_members(_training(), recipes)
+
+
+def _classify(*classifiers: str) -> None:
+    training = _training().standardised()
+    for name in classifiers:
+        CLASSIFIERS[name](training, np.array([training.X.shape[1]])).scores(training.X)
+
+
+def _grow_forests() -> None:
+    _classify("forest")
+    _select("forest", "boruta")
 
 
 def _split() -> None:
-    StratifiedFolds(range(1), (0,)).split(_training())
+    StratifiedFolds(range(1), (0,)).split(prepare(planted(10, 20)))
 
 
 USUAL: tuple[Callable[[], None], ...] = (
-    partial(_fit, Recipe("forest", "forest", 5), Recipe("boruta", "forest", 5)),
-    partial(_fit, Recipe("none", "logistic")),
-    partial(_select, "relieff"),
+    _grow_forests,
+    partial(_classify, "logistic"),
     partial(_select, "elastic_net"),
-    partial(_fit, Recipe("none", "lda"), Recipe("none", "knn")),
-    partial(_fit, Recipe("mrmr", "naive_bayes", 5)),
-    partial(_select, "mutual_information"),
+    partial(_select, "relieff"),
+    partial(_classify, "knn"),
+    partial(_classify, "lda"),
+    partial(_select, "mrmr", "mutual_information"),
+    partial(_classify, "naive_bayes"),
     _split,
 )
 """What most studies of classes need, in tasks that share few kernels. The longest stand first."""

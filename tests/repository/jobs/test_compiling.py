@@ -2,7 +2,8 @@ import os
 import subprocess
 import sys
 
-import pytest
+from fsrank.repository.jobs import compiling
+from fsrank.repository.jobs.warming import USUAL
 
 KERNELS = """
 import sys
@@ -15,11 +16,6 @@ def kernels():
 def signatures():
     return {(each.__name__, types) for each in kernels() for types in each.signatures}
 """
-FIRST_RUN = f"""{KERNELS}
-from fsrank.repository.jobs.compiling import compile_if_first_run
-compile_if_first_run(2)
-"""
-MISSES = "sum(len(each.stats.cache_misses) for each in kernels() if each.stats.cache_path)"
 
 
 def run(program, **environment):
@@ -37,16 +33,31 @@ for task in USUAL:
     task()
 before = signatures()
 fsrank.analyze(planted(20, 40), threads=1)
+fsrank.evaluate(planted(20, 40), repeats=1, threads=1)
 print(len(before) > 20, {name for name, _ in signatures() - before} - {"_sentinel"})
 """
     assert run(KERNELS + program).stdout == "True set()\n"
 
 
-@pytest.mark.slow
-def test_the_first_run_shares_the_compiling_and_the_second_has_none(tmp_path):
-    environment = {"NUMBA_CACHE_DIR": str(tmp_path)}
-    first = run(f"{FIRST_RUN}print({MISSES})", **environment)
-    assert "Compiling" in first.stderr
-    assert 0 < int(first.stdout) < len(list(tmp_path.rglob("*.nbc")))
-    every_task = "from fsrank.repository.jobs.warming import USUAL; [task() for task in USUAL]"
-    assert run(FIRST_RUN + every_task, **environment).stderr == ""
+def test_only_the_first_run_on_several_threads_takes_the_tasks(tmp_path):
+    program = """
+from fsrank.repository.jobs import compiling, warming
+warming.USUAL = [lambda: print("first"), lambda: print("second")]
+for threads in (1, 2, 2):
+    print(threads)
+    compiling.compile_if_first_run(threads)
+"""
+    first, second = (run(program, NUMBA_CACHE_DIR=str(tmp_path)).stdout.split() for _ in range(2))
+    assert (first, second) == (["1", "2", "first", "second", "2"], ["1", "2", "2"])
+
+
+def test_a_helper_leaves_its_task_compiled(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", compiling.__name__],
+        input=bytes([len(USUAL) - 1]),
+        env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
+        capture_output=True,
+        check=True,
+    )
+    assert list(tmp_path.rglob("splitters._deal*.nbc"))
+    assert not list(tmp_path.rglob("growing.*.nbc"))
