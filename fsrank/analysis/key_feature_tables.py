@@ -103,6 +103,6 @@ class Tables:
             decisions=verdict.decisions()[candidates].tolist(),
             importances=verdict.history(candidates),
             shadows=verdict.shadow_history(),
-            values=self.fold.training.columns(self.chosen).standardised().X,
+            values=profiles.standardised_within_batches(self.fold.training.columns(self.chosen)).X,
             labels=[self.problem.outcome.names[label] for label in self.problem.y],
         )

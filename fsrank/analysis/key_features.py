@@ -16,14 +16,10 @@ from fsrank.model_selection.folds import Fold, prepare_all, prepare_fold
 from fsrank.model_selection.intervals import outer_repeats
 from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import protocol_for
-from fsrank.model_selection.splitters import (
-    Split,
-    StratifiedFolds,
-    seed_for,
-)
+from fsrank.model_selection.splitters import Split, StratifiedFolds, seed_for
 from fsrank.wrapper import profiles
 from fsrank.wrapper.judging import judge_for
-from fsrank.wrapper.reduction import cross_predict, held_out_scores
+from fsrank.wrapper.reduction import cross_predict, held_out_scores, method_named
 from fsrank.wrapper.selection import Selection, select
 from fsrank.wrapper.settings import Settings
 from fsrank.wrapper.stability import selection_shares, stability_index
@@ -44,7 +40,7 @@ def find_key_features(
     run = partial(_run_outer_fold, problem, settings)
     outer = cross_validate(problem, splitter, run, threads, progress)
     fold = prepare_all(problem, seed)
-    selection = select(fold.training, settings)
+    selection = select(fold.training, settings, is_final=True)
     by_classifier = np.moveaxis(outer.predictions, -1, 0)
     judge = judge_for(fold.training)
     nested, recalls = zip(*(judge.nested(problem, each) for each in by_classifier), strict=True)
@@ -79,7 +75,8 @@ def _run_outer_fold(
     sets, predicted = [], []
     for name, wrapped in select(fold.training, settings).wrapped.items():
         training, X_test = fold.training.columns(wrapped.features), fold.X_test[:, wrapped.features]
-        predicted.append(held_out_scores(training, X_test, name, np.array([len(wrapped.features)])))
+        fit, sizes = method_named(name, training), np.array([len(wrapped.features)])
+        predicted.append(held_out_scores(training, X_test, fit, sizes))
         sets.append(fold.preprocessor.kept[wrapped.features])
     return judge_for(fold.training).read(np.hstack(predicted), fold.classes), sets
 
@@ -93,7 +90,7 @@ def _other_accuracies(
     judge, apparent = judge_for(fold.training), []
     for name, wrapped in selection.wrapped.items():
         training, sizes = fold.training.columns(wrapped.features), np.array([len(wrapped.features)])
-        predicted = cross_predict(training, name, folds, sizes, threads)
+        predicted = cross_predict(training, method_named(name, training), folds, sizes, threads)
         apparent.append(judge.scores(predicted, problem.weights).mean())
     protocol = protocol_for(problem.outcome.kind)
     protocol = replace(protocol, selectors=("none",), classifiers=judge.wrapped)

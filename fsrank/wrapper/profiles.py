@@ -1,13 +1,17 @@
 """Where a key feature is high, where it is detected, and what could stand in for it."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
-from fsrank._runtime.arrays import Integers
+from fsrank._runtime.arrays import Floats, Integers
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
+from fsrank.methods.forest.ranks import averaged, rank_columns
 from fsrank.methods.selectors.kruskal import kruskal
 from fsrank.methods.selectors.score_test import rank_score_test
+from fsrank.methods.training import Training
 from fsrank.model_selection.folds import Fold
 
 CLOSE_CORRELATION = 0.8
@@ -23,7 +27,7 @@ def by_class(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
     raw = problem.X[:, columns]
     zero_is_unseen = problem.kind is not Kind.LOG or np.nanmin(problem.X) == 0
     is_detected = raw > 0 if zero_is_unseen else ~np.isnan(raw)
-    effects = fold.training.columns(chosen).standardised().moments().means
+    effects = standardised_within_batches(fold.training.columns(chosen)).moments().means
     rates = np.array([is_detected[problem.y == label].mean(axis=0) for label in fold.classes])
     return pl.DataFrame(
         {
@@ -49,13 +53,15 @@ def class_summaries(classes: pl.DataFrame) -> pl.DataFrame:
 def stand_ins(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
     """Each feature's close correlates, and how many others separate the classes about as well.
 
-    That is: with a rank correlation ratio no more than one standard error below its own.
+    That is: with a rank correlation ratio no more than one standard error below its own. Ranks
+    are taken within batches, whose levels would otherwise make all features correlate.
     """
     names = np.array(problem.features, dtype=object)[fold.preprocessor.kept]
-    ranks = fold.training.average_ranks().X - np.float32(0.5)
-    ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-30)
+    ranked = _within_batches(fold.training, lambda X: averaged(rank_columns(X)) - np.float32(0.5))
+    ranks = ranked.X
+    ranks = ranks / np.maximum(np.linalg.norm(ranks, axis=0), 1e-30)
     statistic = rank_score_test if problem.numeric else kruskal
-    separation = np.sqrt(statistic(fold.training, 0) / (len(ranks) - 1))
+    separation = np.sqrt(statistic(ranked, 0) / (len(ranks) - 1))
     rows = []
     for feature, correlations in zip(chosen, ranks[:, chosen].T @ ranks, strict=True):
         correlations[feature] = 0
@@ -67,3 +73,15 @@ def stand_ins(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
         rows.append((names[feature], named, len(close), int(as_good)))
     schema = {"feature": str, "correlates": str, "n_correlates": int, "n_about_as_good": int}
     return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def standardised_within_batches(training: Training) -> Training:
+    return _within_batches(training, lambda X: X - X.mean(axis=0)).standardised()
+
+
+def _within_batches(training: Training, change: Callable[[Floats], Floats]) -> Training:
+    X = np.empty_like(training.X)
+    for batch in np.unique(training.batch_codes):
+        rows = training.batch_codes == batch
+        X[rows] = change(training.X[rows])
+    return training.with_values(X)

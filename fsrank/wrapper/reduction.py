@@ -1,7 +1,10 @@
 """Cut a ranked list of candidates down to the few that a classifier needs (Jung and Park)."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,15 +14,14 @@ from fsrank.methods.forest.permutation import permutation_importance
 from fsrank.methods.registry import METHODS
 from fsrank.methods.training import Training
 from fsrank.model_selection.cross_validation import cross_validate
-from fsrank.model_selection.splitters import (
-    Split,
-    Splitter,
-    StratifiedFolds,
-)
+from fsrank.model_selection.splitters import Split, Splitter, StratifiedFolds
 from fsrank.wrapper.judging import judge_for
-from fsrank.wrapper.settings import Settings
+from fsrank.wrapper.settings import Budget, Settings
 
 _RANDOM_ORDERS = 10
+
+Fit = Callable[..., Any]
+"""A classifier or a regressor."""
 
 
 @dataclass(frozen=True)
@@ -31,19 +33,22 @@ class Wrapped:
     reached_threshold: bool
 
 
-def wrap(training: Training, candidates: Integers, classifier: str, settings: Settings) -> Wrapped:
+def wrap(
+    training: Training, candidates: Integers, classifier: str, settings: Settings, budget: Budget
+) -> Wrapped:
     """Keep the leading features that suffice, rank them anew, and repeat until none is dropped."""
     repeats = min(max(round(100 / len(training.y)), 1), 3)
     folds = StratifiedFolds(range(repeats), training.seed)
     n_subjects, rng = judge_for(training).n_subjects, training.rng("wrapper")
+    fit = method_named(classifier, training)
+    if classifier == "forest":
+        fit = partial(fit, trees=budget.curve_trees)
     order, first_curve, target = candidates, None, None
     while True:
         drawn = _RANDOM_ORDERS if settings.search == "random" and len(order) > 1 else 0
         orders = [order, *(rng.permutation(order) for _ in range(drawn))]
         sizes = np.arange(1, len(order) + 1)
-        curves = np.array(
-            [_curve(training.columns(each), classifier, folds, sizes) for each in orders]
-        )
+        curves = np.array([_curve(training.columns(each), fit, folds, sizes) for each in orders])
         if first_curve is None or target is None:
             first_curve, best = curves[0], float(curves.max())
             target = _target(best, settings.threshold, n_subjects)
@@ -51,36 +56,38 @@ def wrap(training: Training, candidates: Integers, classifier: str, settings: Se
         if size == len(order):
             return Wrapped(order, first_curve, best >= settings.threshold)
         kept = orders[int(curves[:, size - 1].argmax())][:size]
-        order = kept[np.argsort(-_importances(training.columns(kept), rng), kind="stable")]
+        forest = ForestSettings(budget.ranking_trees, candidates=math.isqrt(size))
+        importances = permutation_importance(training.columns(kept).cases(), forest, rng)
+        order = kept[np.argsort(-importances, kind="stable")]
 
 
-def held_out_scores(training: Training, X_test: Floats, classifier: str, sizes: Integers) -> Floats:
+def method_named(name: str, training: Training) -> Fit:
+    return METHODS[training.outcome_kind].classifiers[name]
+
+
+def held_out_scores(training: Training, X_test: Floats, fit: Fit, sizes: Integers) -> Floats:
     """Test samples by sizes by scores, from the first so many features."""
-    model = METHODS[training.outcome_kind].classifiers[classifier](training.standardised(), sizes)
+    model = fit(training.standardised(), sizes)
     return model.scores(training.standardiser()(X_test)).swapaxes(0, 1)
 
 
 def cross_predict(
-    training: Training,
-    classifier: str,
-    folds: Splitter,
-    sizes: Integers,
-    threads: int | None = 1,
+    training: Training, fit: Fit, folds: Splitter, sizes: Integers, threads: int | None = 1
 ) -> Integers:
     """Sizes by repeats by samples."""
     judge = judge_for(training)
 
     def predict_split(split: Split) -> tuple[Integers, None]:
         known = training.rows(split.train, split.seed)
-        scores = held_out_scores(known, training.X[split.test], classifier, sizes)
+        scores = held_out_scores(known, training.X[split.test], fit, sizes)
         return judge.read(scores, np.unique(training.y[split.train])), None
 
     predicted = cross_validate(training, folds, predict_split, threads).predictions
     return np.moveaxis(predicted, -1, 0)
 
 
-def _curve(training: Training, classifier: str, folds: Splitter, sizes: Integers) -> Floats:
-    predicted = cross_predict(training, classifier, folds, sizes)
+def _curve(training: Training, fit: Fit, folds: Splitter, sizes: Integers) -> Floats:
+    predicted = cross_predict(training, fit, folds, sizes)
     return judge_for(training).scores(predicted).mean(axis=1)
 
 
@@ -103,8 +110,3 @@ def _fewest_that_suffice(curves: Floats, target: float, threshold: float) -> int
     return (
         int(sizes[0]) if len(sizes) else min(int(curves.max(axis=0).argmax()) + 2, curves.shape[1])
     )
-
-
-def _importances(training: Training, rng: np.random.Generator) -> Floats:
-    settings = ForestSettings(trees=500, candidates=math.isqrt(training.X.shape[1]))
-    return permutation_importance(training.cases(), settings, rng)

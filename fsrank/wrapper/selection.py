@@ -1,6 +1,6 @@
 """The whole selection on one set of training samples: Boruta, then a wrapper a classifier."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,14 +23,15 @@ class Selection:
     wrapped: dict[str, Wrapped]
 
 
-def select(training: Training, settings: Settings) -> Selection:
+def select(training: Training, settings: Settings, is_final: bool = False) -> Selection:
     """Where Boruta keeps few features or none, the most important others fill the list."""
-    boruta = BorutaSettings(iterations=3000) if settings.paper_budget else BorutaSettings()
-    if training.outcome and not settings.paper_budget:  # on many samples, each tree says more
-        boruta = replace(boruta, trees=min(max(100_000 // len(training.y), 100), boruta.trees))
+    budget = settings.budget(len(training.y), is_final)
+    boruta = BorutaSettings(
+        budget.iterations, trees=budget.ranking_trees, most_features=budget.most_features
+    )
     verdict = run_boruta(training.cases(), boruta, training.rng("boruta"))
     count = np.clip(verdict.confirmed.sum(), FEWEST_CANDIDATES, MOST_CANDIDATES)
     candidates = best_features(verdict.scores(), int(count), training)
     names = judge_for(training).wrapped
-    wrapped = {name: wrap(training, candidates, name, settings) for name in names}
+    wrapped = {name: wrap(training, candidates, name, settings, budget) for name in names}
     return Selection(verdict, candidates, wrapped)

@@ -67,7 +67,9 @@ def test_noise_has_no_key_features_though_it_looks_accurate():
 @pytest.mark.parametrize("search", ["forward", "random"])
 def test_the_wrapper_drops_what_is_not_needed(classifier, search):
     training = training_of(*labelled(24, 30, shift=4), balanced=True)
-    wrapped = wrap(training, np.arange(30), classifier, Settings(search=search))
+    wrapped = wrap(
+        training, np.arange(30), classifier, Settings(search=search), Settings().budget(24)
+    )
     assert wrapped.reached_threshold
     assert len(wrapped.curve) == 30
     assert len(wrapped.features) <= 5
@@ -76,7 +78,7 @@ def test_the_wrapper_drops_what_is_not_needed(classifier, search):
 
 def test_below_the_threshold_the_smallest_set_within_a_standard_error_is_kept():
     training = training_of(*labelled(90, 20, shift=0.4), balanced=True)
-    wrapped = wrap(training, np.arange(20), "lda", Settings(threshold=0.99))
+    wrapped = wrap(training, np.arange(20), "lda", Settings(threshold=0.99), Settings().budget(90))
     best = wrapped.curve.max()
     first_within = np.argmax(wrapped.curve >= best - np.sqrt(best * (1 - best) / 80)) + 1
     assert not wrapped.reached_threshold
@@ -110,3 +112,7 @@ def test_the_command(cli, tmp_path):
     assert printed.startswith("no signal detected in 24 subjects")
     assert "gene_" not in printed
     assert not list((tmp_path / "out" / "figures").iterdir())
+
+
+def test_the_papers_budget_does_not_shrink_with_the_samples():
+    assert Settings(paper_budget=True).budget(5000) == (None, 3000, 500, 100)

@@ -27,17 +27,17 @@ class Forests:
         return scores_from_votes(np.array(votes) * self.class_weights)
 
 
-def forest(training: Training, sizes: Integers) -> Forests:
+def forest(training: Training, sizes: Integers, trees: int = 100) -> Forests:
     cases, rng = training.cases().ungrouped(), training.rng("forest classifier")
     values, forests = values_by_rank(training.X, cases.ranks), []
     for size in sizes:
         leading = cases._replace(ranks=np.ascontiguousarray(cases.ranks[:, :size]))
-        forests.append(fit_forest(leading, values, _settings(size), rng))
+        forests.append(fit_forest(leading, values, _settings(size, trees), rng))
     return Forests(tuple(forests), training.priors() / training.class_sizes())
 
 
-def _settings(n_features: int) -> ForestSettings:
+def _settings(n_features: int, trees: int) -> ForestSettings:
     """Among many features few tell anything, so more trees and candidates are needed."""
     if n_features > _MANY_FEATURES:
-        return ForestSettings(trees=300, candidates=max(100, math.isqrt(n_features)))
-    return ForestSettings(trees=100, candidates=math.isqrt(n_features))
+        return ForestSettings(3 * trees, max(100, math.isqrt(n_features)))
+    return ForestSettings(trees, math.isqrt(n_features))

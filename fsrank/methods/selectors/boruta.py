@@ -5,6 +5,7 @@ rejected and dropped, once a binomial test finds more, or fewer, hits than a coi
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -17,6 +18,7 @@ from fsrank._runtime.threads import parallel_map
 from fsrank.methods.forest.gini import gini_importance
 from fsrank.methods.forest.growing import Cases, ForestSettings
 from fsrank.methods.forest.permutation import permutation_importance
+from fsrank.methods.selectors.boruta_screen import screen
 from fsrank.methods.selectors.shadows import with_shadows
 from fsrank.methods.training import Training
 
@@ -33,13 +35,15 @@ class BorutaSettings:
     importance: str = "permutation"
     rough_fix: bool = False
     threads: int | None = None
+    most_features: int | None = None
+    """Of more features than this, a screen rejects the rest before the first forest."""
 
 
 class Iteration(NamedTuple):
     features: Integers
     """Those not yet rejected."""
     importances: Floats
-    shadows: tuple[float, float, float]
+    shadows: tuple[np.floating, np.floating, np.floating]
     """Their least, mean and greatest importance."""
 
 
@@ -67,12 +71,12 @@ class Verdict:
         return np.array([iteration.shadows for iteration in self.iterations])
 
     def importances(self) -> Floats:
-        """Each feature's mean importance over the iterations in which it took part."""
+        """Each feature's mean importance over the iterations in which it took part, or 0."""
         sums, counts = np.zeros((2, len(self.hits)))
         for features, importances, _ in self.iterations:
             sums[features] += importances
             counts[features] += 1
-        return sums / counts
+        return sums / np.maximum(counts, 1)
 
     def scores(self) -> Floats:
         """Confirmed features outrank tentative ones, and those the rejected; then by importance."""
@@ -91,12 +95,17 @@ def run_boruta(cases: Cases, settings: BorutaSettings, rng: np.random.Generator)
     level = settings.alpha / n_features  # Bonferroni's correction
     iterations: list[Iteration] = []
     while tentative.any() and len(iterations) < settings.iterations:
-        features = np.flatnonzero(confirmed | tentative)
         # Iterations after which nothing can be decided do not depend on each other.
         count = _until_a_decision(hits[tentative], len(iterations), level, settings.iterations)
+        features: Integers = np.flatnonzero(confirmed | tentative)
+        shadows: Sequence[Integers | None] = [None] * count
+        if settings.most_features and len(features) > settings.most_features:
+            features, shadows = screen(cases, settings.most_features, count, rng)
+            tentative = np.isin(np.arange(n_features), features)
         active = cases._replace(ranks=cases.ranks.take(features, axis=1))
         iterate = partial(_iterate, active, features, settings)
-        for iteration in parallel_map(iterate, rng.spawn(count), settings.threads):
+        draws = zip(shadows, rng.spawn(count), strict=True)
+        for iteration in parallel_map(iterate, draws, settings.threads):
             hits[features] += iteration.importances > iteration.shadows[2]
             iterations.append(iteration)
         few = _too_few_hits(len(iterations), level)
@@ -107,15 +116,24 @@ def run_boruta(cases: Cases, settings: BorutaSettings, rng: np.random.Generator)
 
 
 def _iterate(
-    cases: Cases, features: Integers, settings: BorutaSettings, rng: np.random.Generator
+    cases: Cases,
+    features: Integers,
+    settings: BorutaSettings,
+    draw: tuple[Integers | None, np.random.Generator],
 ) -> Iteration:
-    joined = with_shadows(cases.ranks, cases.groups, rng)
+    """`draw` holds the shadows, unless fresh ones are to be made, and the random numbers."""
+    given, rng = draw
+    if given is None:
+        joined = with_shadows(cases.ranks, cases.groups, rng)
+    else:
+        joined = np.hstack([cases.ranks, given])
     candidates = math.isqrt(joined.shape[1])
     smallest_split = max(6, len(joined) // 20)  # deeper splits on a number are mostly noise
     forest = ForestSettings(settings.trees, candidates, settings.threads, True, smallest_split)
     importances = IMPORTANCES[settings.importance](cases._replace(ranks=joined), forest, rng)
-    real, shadows = np.split(importances.astype(np.float32), [len(features)])
-    return Iteration(features, real.copy(), (shadows.min(), shadows.mean(), shadows.max()))
+    real, shadows = importances[: len(features)].astype(np.float32), importances[len(features) :]
+    least, greatest = np.float32(shadows.min()), np.float32(shadows.max())
+    return Iteration(features, real, (least, np.float32(shadows.sum() / len(shadows)), greatest))
 
 
 @lru_cache(maxsize=4096)

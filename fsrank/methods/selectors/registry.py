@@ -3,6 +3,7 @@
 from functools import partial
 from importlib import import_module
 
+from fsrank.methods.selectors.forest import full_forest
 from fsrank.methods.selectors.ranking import Selector
 from fsrank.methods.selectors.relieff import relieff
 
@@ -26,5 +27,8 @@ SELECTORS: dict[str, Selector | None] = {
     name: getattr(import_module(f"{__package__}.{name}"), name) for name in _NAMES
 } | {"none": None}
 
-WITHOUT_SHORTCUTS = SELECTORS | {"relieff": partial(relieff, exact=True)}
+WITHOUT_SHORTCUTS: dict[str, Selector | None] = SELECTORS | {
+    "relieff": partial(relieff, exact=True),
+    "forest": full_forest,
+}
 """As published, however many samples there are."""

@@ -21,8 +21,9 @@ def with_shadows(ranks: Integers, groups: Integers, rng: np.random.Generator) ->
         n_shadows *= 2
     joined = np.empty((n_samples, n_features + n_shadows), ranks.dtype)
     joined[:, :n_features] = ranks
-    by_group = np.argsort(groups, kind="stable").astype(np.uint32)
-    starts = np.append(0, np.cumsum(np.bincount(groups))).astype(np.uint32)
+    by_group = groups.argsort(kind="stable").astype(np.uint32)
+    starts = np.zeros(groups[by_group[-1]] + 2, np.uint32)
+    np.bincount(groups).cumsum(out=starts[1:])
     order, sources = np.arange(len(starts) - 1, dtype=np.uint32), by_group.copy()
     _fill_shadows(joined, n_features, by_group, starts, order, sources, random_state(rng))
     return joined
@@ -38,6 +39,7 @@ def _fill_shadows(
     sources: Integers,
     state: Integers,
 ) -> None:
+    original = 0
     for shadow in range(n_features, joined.shape[1]):
         if len(order) == len(sources):
             shuffle(state, sources, len(sources))
@@ -50,6 +52,7 @@ def _fill_shadows(
                     sources[place] = sources[other]
                     sources[other] = by_group[starts[group] + member]
                     place += 1
-        original = shadow % n_features
         for place in range(len(sources)):
-            joined[by_group[place], shadow] = joined[sources[place], original]
+            value = joined[sources[place], np.uint64(original)]
+            joined[by_group[place], np.uint64(shadow)] = value
+        original = original + 1 if original + 1 < n_features else 0
