@@ -3,7 +3,10 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -58,16 +61,41 @@ def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("FSRANK_HOME", str(tmp_path / "default-home"))
 
 
+def run_in_this_process(arguments):
+    from fsrank.cli.app import main
+
+    with (
+        patch.object(sys, "argv", ["fsrank", *arguments]),
+        redirect_stdout(StringIO()) as out,
+        redirect_stderr(StringIO()) as err,
+        pytest.raises(SystemExit) as ending,
+    ):
+        main()
+    code = ending.value.code or 0
+    if isinstance(code, str):  # Python prints it on the way out
+        print(code, file=err)
+        code = 1
+    return subprocess.CompletedProcess(arguments, code, out.getvalue(), err.getvalue())
+
+
 @pytest.fixture(scope="session")
 def cli():
-    """Run `fsrank` as a user does. With `--json`, the result has the parsed output as `.json`."""
+    """Run `fsrank`. With `--json`, the result has the parsed output as `.json`.
+
+    Importing costs more than most commands, so only the flows, and a call with options for
+    `subprocess.run`, get a process of their own.
+    """
 
     def run(*arguments, ok=True, **options):
-        command = [sys.executable, "-m", "fsrank", *map(str, arguments)]
-        result = subprocess.run(command, capture_output=True, text=True, **options)
+        arguments = [*map(str, arguments)]
+        if options or arguments[0] in ("sync", "serve", "demo"):
+            command = [sys.executable, "-m", "fsrank", *arguments]
+            result = subprocess.run(command, capture_output=True, text=True, **options)
+        else:
+            result = run_in_this_process(arguments)
         assert "Traceback" not in result.stderr, result.stderr
         assert (result.returncode == 0) == ok, result.stderr
-        result.json = json.loads(result.stdout) if ok and "--json" in command else None
+        result.json = json.loads(result.stdout) if ok and "--json" in arguments else None
         return result
 
     return run
