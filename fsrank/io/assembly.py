@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from fsrank.data.dataset import Dataset, Source, free_name, names_frame, text_column
+from fsrank.data.dataset import Dataset, Roles, Source, free_name, names_frame, text_column
 from fsrank.data.matching import match_features
 from fsrank.data.options import CLASSES, InputOptions
 from fsrank.errors import InputError, listing
 from fsrank.io.symbols import dates_note, with_own_symbols
 from fsrank.io.tables import vocabulary as names
-from fsrank.io.tables.annotation import check_no_words, kept_features
+from fsrank.io.tables.annotation import check_no_words, descriptors_note, kept_features
 from fsrank.io.tables.cells import distinct_names
 from fsrank.io.tables.columns import as_numbers, covariate, typed
 from fsrank.io.tables.design import TECHNICAL, study_design
@@ -40,13 +40,15 @@ def assemble(
         words = [table.technical.get(row) for row in range(len(table.values))]
         table.rows.fields[TECHNICAL] = np.array(words, dtype=object)
     design = study_design(table, options, samples, verbatim)
+    about = tuple(filter(None, [descriptors_note(table, _with_a_role(design.roles))]))
+    table.notes[len(notes) : len(notes)] = about
     source = Source(
         format=table.format,
         samples_in=f"{table.rows.word}s",
         candidates=design.candidates,
         label_help=design.label_help,
         left_out=left_out(table),
-        notes=notes,
+        notes=notes + about,
         groupings=design.groupings,
     )
     fields = {**_fields(table.rows, samples), **design.columns}
@@ -119,11 +121,14 @@ def with_features_from_obs(data: Dataset, wanted: Sequence[str]) -> Dataset:
     )
 
 
+def _with_a_role(roles: Roles) -> list[str]:
+    found = [*roles.outcome_columns, roles.subject, roles.batch, *roles.covariates]
+    return [name for name in found if name]
+
+
 def _check_kept(data: Dataset, keep: Sequence[str]) -> None:
-    own = data.roles
-    roles = [*own.outcome_columns, own.subject, own.batch, *own.covariates]
     for name in keep:
-        if find_field(list(filter(None, roles)), name) and name not in data.samples:
+        if find_field(_with_a_role(data.roles), name) and name not in data.samples:
             raise InputError(f"{name!r} cannot be a feature and have another role too. Choose one.")
         if not any(
             Axis("", len(each), each).called(name) for each in (data.features, data.samples)

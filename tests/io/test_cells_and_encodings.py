@@ -8,7 +8,7 @@ import pytest
 
 import fsrank
 from fsrank.errors import InputError
-from fsrank.io.text import encoding
+from fsrank.io.text import lines
 
 LOW = ["<LOD", "< LLOQ", "< 0.5", "<=1e-3", "≤2", "n.d.", "ND", "Not detected", "BLQ", "-Inf"]
 LOW += ["-Infinity", "below LOD", "OOR <", "Below detection limit"]
@@ -72,11 +72,14 @@ def test_encodings_of_matrix_and_sheet(study, write, codec, word):
 @pytest.mark.parametrize("codec", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("chunk", range(60, 64))
 def test_a_late_accent_across_chunks(write, monkeypatch, codec, chunk):
-    monkeypatch.setattr(encoding, "_CHUNK_BYTES", chunk)
-    monkeypatch.setattr(encoding, "_SAMPLE_BYTES", 64)
+    monkeypatch.setattr(lines, "_SAMPLE_SIZE", chunk)
     genes = [f"G{at}" + "é€" * (at > 50) for at in range(99)]
     text = "gene,a,b\n" + "".join(f"{gene},1.5,2\n" for gene in genes)
     assert fsrank.read(write(text.encode(codec))).features == genes
+
+
+def test_a_little_greek_in_utf_8_is_not_taken_for_windows_1252(write):
+    assert fsrank.read(write("gene,a,b\nTP53,1.5,2\nNF-κB,3,4\n")).features[1] == "NF-κB"
 
 
 def test_bytes_that_are_no_text_are_refused(write):

@@ -168,6 +168,8 @@ def test_ids_that_differ_by_a_suffix_are_pointed_out(study, read):
     assert data.subjects is None
     assert has_note(data, "suffix", "02-0A, 02-0B")
     assert not has_note(read(study.in_rows()), "suffix")
+    barcodes = [f"TCGA-A{at // 2}-A0{'FX'[at % 2]}V" for at in range(12)]
+    assert not has_note(read([["", *barcodes], *study.gene_rows()]), "suffix")
 
 
 def test_confounders_are_named_and_other_columns_are_not(study, read):
@@ -177,7 +179,7 @@ def test_confounders_are_named_and_other_columns_are_not(study, read):
     data = read(study.unlabelled(), sheet=sheet)
     assert list(data.batches) == sites
     assert has_note(data, "one class only", "Kiel (3 normal)")
-    assert has_note(data, "track", "kit (1.00)")
+    assert has_note(data, "go with the classes", ": kit (1.00). ")
     assert not has_note(data, "sex")
 
 

@@ -54,6 +54,7 @@ def assert_survival(data):
 def test_usual_pairs_are_found_unasked(read, time, event, absent, present):
     data = read({time: TIME, event: events(absent, present), "tissue": ["a", "b"] * 20})
     assert_survival(data)
+    assert not any("are not features" in note for note in data.notes)
     assert any(f"the event is {data.roles.event_values[0]} (14)" in note for note in data.notes)
 
 
@@ -118,6 +119,24 @@ def test_many_rare_numbers_are_continuous(read):
     data = read({"age": ages}, label="age")
     assert data.y == pytest.approx(np.array(ages, float), nan_ok=True)
     assert read({"age": ages}, label="age", outcome="classes").y[1] == "30"
+
+
+def test_a_grouping_beside_a_measurement_is_a_question(tmp_path):
+    def read(columns, **options):
+        ids = {"sample": [f"s{i}" for i in range(N)]}
+        pl.DataFrame(ids | GENES).write_csv(tmp_path / "study.csv")
+        pl.DataFrame(ids | columns).write_csv(tmp_path / "sheet.csv")
+        return fsrank.read(tmp_path / "study.csv", sheet=tmp_path / "sheet.csv", **options)
+
+    groups = ["a", "b"] * 20
+    both = {"yield": TIME, "reactor": groups}
+    unsettled = read(both)
+    assert unsettled.y is None
+    assert "reactor: a (20), b (20)\n  yield: numbers" in unsettled.source.label_help
+    assert read(both, outcome="continuous").y.tolist() == TIME.tolist()
+    assert read(both, classes=["a", "b"]).roles.label == "reactor"
+    assert read({"yield": TIME, "diagnosis": groups}).roles.label == "diagnosis"
+    assert read({"age": TIME, "RIN": TIME / 9, "tissue": groups}).roles.label == "tissue"
 
 
 def test_a_few_numbers_stay_classes_unless_told(read):

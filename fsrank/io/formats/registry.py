@@ -27,10 +27,10 @@ BINARY_FORMATS = {
     "h5ad": rb"\A\x89HDF",
 }
 TEXT_FORMATS = {
-    "geo": rb'(?i)(^|[\r\n\xbf])\s{0,9}"?!(series|sample)_',
-    "gct": rb'(^|[\r\n\xbf]) *"?#1[.,][23]"?[ \t,;]*[\r\n]',
-    "arff": rb"(?i)(^|[\r\n\xbf])[ \t]*@(relation|attribute)\s",
-    "biom": rb'\A(\xef\xbb\xbf)?\s*\{\s*"\w+"\s*:',
+    "geo": rb'(?im)^\s{0,9}"?!(series|sample)_',
+    "gct": rb'(?m)^ *"?#1[.,][23]"?[ \t,;]*\n',
+    "arff": rb"(?im)^[ \t]*@(relation|attribute)\s",
+    "biom": rb'\A\s*\{\s*"\w+"\s*:',
     "spreadsheet": rb"",
 }
 _START_BYTES = 32_768
@@ -62,8 +62,7 @@ def format_of(path: Path) -> str:
             raise InputError("Only text can be read gzipped. Unpack this file with gunzip.")
         return "biom" if found == "h5ad" and _module("biom").is_biom(path) else found
     _refuse(_UNSUPPORTED_BYTES, start)
-    with text.open_utf8(path) as file:
-        start = file.read(_START_BYTES)
+    start = text.start_of(path, _START_BYTES).encode()
     _refuse(_UNSUPPORTED_TEXT, start)
     return _first_match(TEXT_FORMATS, start)
 

@@ -22,8 +22,7 @@ def is_cls(path: Path) -> bool:
         return bool(re.search(r"\.cls(\.gz)?$", path.name.lower()))
     if format_of(path) != "spreadsheet":
         return False
-    with text.open_utf8(path) as file:
-        return bool(re.match(rb"\W*\d+[ \t]+\d+[ \t]+1\s+#", file.read(200)))
+    return bool(re.match(r"\W*\d+[ \t]+\d+[ \t]+1\s+#", text.start_of(path, 200)))
 
 
 def attach_cls(table: Table, path: Path, options: InputOptions) -> None:

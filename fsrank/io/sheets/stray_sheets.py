@@ -9,9 +9,8 @@ import zlib
 from functools import lru_cache
 from pathlib import Path
 
-from fsrank.errors import InputError
 from fsrank.io.tables.vocabulary import FEATURE_ID, NUMBER, is_named
-from fsrank.io.text.lines import open_utf8
+from fsrank.io.text.lines import start_of
 
 _NAMED_AS_SHEET = re.compile(
     r"sample[ _.-]?(sheet|info|table|annot)|samples|meta[ _.-]?data|sheet|pheno|coldata|design"
@@ -110,9 +109,8 @@ def _first_rows(path: Path) -> list[list[str]]:
 
 def _start(path: Path) -> str:
     try:
-        with open_utf8(path) as file:
-            return file.read(_START_BYTES).decode("latin-1")
-    except InputError:  # It is no text.
+        return start_of(path, _START_BYTES)
+    except UnicodeError:  # It is no text.
         return "\0"
     except (OSError, EOFError, zlib.error):
         return ""

@@ -4,7 +4,7 @@ Every function here takes a table whose rows are the samples.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 import numpy as np
@@ -20,6 +20,7 @@ from fsrank.io.tables.labels import find_field
 from fsrank.io.tables.table import Axis, Table
 
 _ID_THEN_NAME = re.compile(r"[^_]+_[^_].*[A-Za-z]{3}")
+_DESCRIBES = "describes the samples"
 _OF_SAMPLES = {
     names.LABEL: "classes or groups",
     names.SUBJECT: "subjects",
@@ -51,16 +52,22 @@ def set_aside_annotation(table: Table, options: InputOptions, known: Sequence[st
     roles = (names.LABEL, names.SUBJECT, names.BATCH)
     if found := [name for name in found if not names.is_named(name, *roles)]:
         table.notes.append(f"Kept out of the matrix, as not measurements: {listing(found)}.")
-    if described := [at for at in descriptors(table) if table.columns.name(at) not in protected]:
-        for column in described:
-            table.set_aside(column, "describes the samples")
-        table.notes.append(
-            f"These describe the samples, so they are not features: "
-            f"{listing(map(table.columns.name, described), 20)}. --covariates allows for them, "
-            "and --keep makes them features."
-        )
+    for column in descriptors(table):
+        if table.columns.name(column) not in protected:
+            table.set_aside(column, _DESCRIBES)
     if lacking := [table.rows.name(row) for row in _kept(table.rows, table.not_in_sheet)]:
         table.notes.append(f"The sheet lacks {len(lacking)} sample(s): {listing(lacking, 20)}.")
+
+
+def descriptors_note(table: Table, with_a_role: Collection[str]) -> str | None:
+    left_out = table.columns.left_out
+    found = [table.columns.name(at) for at in left_out if left_out[at] == _DESCRIBES]
+    if not (found := [name for name in found if name not in with_a_role]):
+        return None
+    return (
+        f"These describe the samples, so they are not features: {listing(found, 20)}. "
+        "--covariates allows for them, and --keep makes them features."
+    )
 
 
 def set_aside_named(table: Table, options: InputOptions) -> None:

@@ -52,9 +52,9 @@ def as_text(value: object) -> str | None:
 
 def distinct_names(names: Sequence[str]) -> list[str]:
     """Keep the first of each name, and number its repeats: TP53, TP53 (2), TP53 (3)."""
-    taken = set(names)
-    if len(taken) == len(names):
+    if pl.Series(names, dtype=pl.String).n_unique() == len(names):
         return list(names)
+    taken = set(names)
     last_number: dict[str, int] = {}
     distinct = []
     for name in names:

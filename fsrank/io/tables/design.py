@@ -176,7 +176,8 @@ def _screen(design: Design, y: Texts, fields: Fields, table: Table) -> list[str]
     screened = {
         name: texts
         for name, texts in fields.items()
-        if name not in (design.roles.subject, *design.roles.covariates, table.rows.title)
+        if name not in (design.roles.subject, design.roles.batch, *design.roles.covariates)
+        and name != table.rows.title
         and not names.names_an_id(name)
     }
     batches = dict.fromkeys(filter(None, [design.roles.batch, *batch_fields(fields, y)]))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -146,12 +146,16 @@ def check_labels(y: Texts, field: str) -> None:
     check_classes(len(classes))
 
 
-def label_help(fields: Fields, candidates: list[str], samples: list[str]) -> str:
-    """What to tell a user whose file has no evident labels."""
-    if candidates:
-        lines = [f"  {field}: {class_counts(tidied(fields[field])[0])}" for field in candidates]
-        lead = "Several columns or rows" if len(candidates) > 1 else "Only this"
-        return "\n".join([f"{lead} could hold the classes. Choose with --label:", *lines])
+def label_help(
+    fields: Fields, candidates: list[str], samples: list[str], amounts: Sequence[str] = ()
+) -> str:
+    """What to tell a user whose file has no evident labels. `amounts` are fields of numbers."""
+    lines = [f"  {field}: {class_counts(tidied(fields[field])[0])}" for field in candidates]
+    lines += [f"  {field}: numbers ({listing(counted(fields[field]), 3)})" for field in amounts]
+    if lines:
+        lead = "Several columns or rows" if len(lines) > 1 else "Only this"
+        what = "outcome" if amounts else "classes"
+        return "\n".join([f"{lead} could hold the {what}. Choose with --label:", *lines])
     example = "".join(
         f"\n  {name},{group}"
         for name, group in zip(

@@ -76,9 +76,13 @@ def _set_aside_text(table: Table) -> None:
     for axis in (table.rows, table.columns):
         kept = np.flatnonzero(axis.kept)
         inside = [at for at in axis.left_out if kept.size and kept[0] < at < kept[-1]]
-        if inside:
+        if inside := [at for at in inside if not _is_named_for_a_role(axis.name(at))]:
             found = listing(axis.name(at) for at in sorted(inside))
             table.notes.append(f"Left out {axis.word}s of text among the values: {found}.")
+
+
+def _is_named_for_a_role(name: str) -> bool:
+    return names.is_named(name, names.LABEL, names.SUBJECT, names.BATCH, names.CLINICAL)
 
 
 def _set_aside_bounds(table: Table) -> None:

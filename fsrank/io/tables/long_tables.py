@@ -80,7 +80,8 @@ def pivoted(table: Table, options: InputOptions) -> Table | None:
     value = _value_column(table, quantities, sample, feature, options)
     if value is None:
         return None
-    wide = pivot(table, [each.at for each in samples], [each.at for each in features], value)
+    sides = [each.at for each in samples], [each.at for each in features]
+    wide = pivot(table, *sides, value, {each.at: each.key for each in keys})
     if len(samples) > 1:
         wide.subject = sample.name
     if not (sample.names_samples or feature.names_features):
@@ -110,7 +111,8 @@ def _keys_and_numbers(table: Table, options: InputOptions) -> tuple[list[_Column
         is_response = is_named(name, names.LABEL) and not is_whole(values)
         is_value = len(values) > n_words[at] and (is_response or not is_named_key)
         if name == options.layer or is_value:
-            if not counts_rows(table.numbers(at), 6) and find_field(options.drop, name) is None:
+            is_numbering = bool(np.all(np.diff(values) > 0)) and counts_rows(table.numbers(at), 6)
+            if not is_numbering and find_field(options.drop, name) is None:
                 numeric.append(at)
             # Numbered samples and features, as R's melt leaves them.
             if table.columns.kept.sum() <= 4 and is_whole(values) and not is_named(name, _VALUE):
@@ -122,9 +124,10 @@ def _keys_and_numbers(table: Table, options: InputOptions) -> tuple[list[_Column
     possible.sort(key=lambda at: not is_named(table.columns.name(at), _SAMPLE, _FEATURE))
     keys: list[_Column] = []
     for at in possible:
-        texts, name = table.series(at).filter(table.rows.kept), table.columns.name(at)
-        if len(keys) < _MOST_KEYS and 2 <= texts.n_unique() <= len(lines) / 1.5:
-            key = Key.of(texts)
+        if len(keys) == _MOST_KEYS:
+            break
+        key, name = Key.of_columns(table, [at]), table.columns.name(at)
+        if 2 <= len(key.names) <= len(lines) / 1.5:
             like_features = all(map(names.LIKE_A_FEATURE.match, key.names[:5]))
             keys.append(_Column(at, name, key, is_named(name, _FEATURE) or like_features))
     return keys, numeric

@@ -31,12 +31,15 @@ def is_continuous(texts: Texts) -> bool:
     return bool(rare.sum() >= len(numbers) * (0.5 if are_codes else 0.1))
 
 
+def are_numbers(texts: Texts) -> bool:
+    cells = text_column("", texts)
+    return as_numbers(cells).count() == filled(cells).count()
+
+
 def either_note(texts: Texts, field: str) -> str | None:
     """For a few numbers that are not plainly codes, such as doses."""
-    cells = text_column(field, texts)
-    numbers = as_numbers(cells)
-    values = numbers.drop_nulls().unique().sort().to_numpy()
-    if len(values) < 3 or numbers.count() < filled(cells).count():
+    values = as_numbers(text_column(field, texts)).drop_nulls().unique().sort().to_numpy()
+    if len(values) < 3 or not are_numbers(texts):
         return None
     are_codes = values[0] in (-1, 0, 1) and np.all(np.diff(values) == 1)
     if are_codes and (len(values) < 5 or names.is_named(field, names.CLASS)):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+import polars as pl
 
 from fsrank._runtime.arrays import Texts
 from fsrank.data.dataset import Roles, text_column
@@ -10,6 +11,7 @@ from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL, InputOptions, is_
 from fsrank.errors import InputError
 from fsrank.io.tables import endpoints, labels, measured
 from fsrank.io.tables import vocabulary as names
+from fsrank.io.tables.descriptors import describes_samples
 from fsrank.io.tables.labels import Fields, tidied
 from fsrank.io.tables.table import Table
 
@@ -41,7 +43,7 @@ def find_outcome(found: FoundOutcome, table: Table, fields: Fields, options: Inp
     others = {name: fields[name] for name in fields if not any(name in pair for pair in pairs)}
     if (label := _find_label(found, table, others, options)) is None:
         if pairs:
-            advice = labels.label_help(others, list(found.candidates), [])
+            advice = found.label_help or labels.label_help(others, list(found.candidates), [])
             found.label_help = f"{advice}\nFor survival, give {pairs[0]}."
         return None
     if pairs:
@@ -139,8 +141,29 @@ def _find_label(
     label = labels.evident_label(free, candidates)
     if label is None and table.label in fields and not candidates:
         label = table.label
+    kind = _stated_type(options)
+    amounts = [] if options.classes or kind == CLASSES else _amounts(in_sheet or free, candidates)
+    if kind == CONTINUOUS and amounts and not (label and names.is_named(label, names.CLASS)):
+        candidates = [name for name in candidates if measured.are_numbers(free[name])]
+        label = amounts[0] if len(amounts + candidates) == 1 else None
+    elif label and amounts and not names.is_named(label, names.LABEL):
+        label = None
     if label is None:
         found.candidates = {name: labels.counted(tidied(free[name])[0]) for name in candidates}
+        if amounts:
+            found.label_help = labels.label_help(free, candidates, [], amounts)
     elif not names.is_named(label, names.CLASS):
         table.notes.append(f"Took {label!r} as the label; --label chooses another.")
     return label
+
+
+def _amounts(fields: Fields, candidates: list[str]) -> list[str]:
+    """The fields of numbers that could be the outcome. Age and depth stand in any sheet."""
+    usual = describes_samples(pl.Series(list(fields), dtype=pl.String))
+    return [
+        name
+        for name, is_usual in zip(fields, usual, strict=True)
+        if not (is_usual or name in candidates or names.names_an_id(name))
+        and not names.is_named(name, names.BATCH_FIELD, names.MAYBE_BATCH, names.SUMMARY)
+        and measured.is_continuous(fields[name])
+    ]

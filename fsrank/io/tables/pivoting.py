@@ -27,6 +27,15 @@ class Key:
         codes = texts.cast(pl.Enum(names)).to_physical().to_numpy()
         return cls(names.to_list(), codes.astype(np.int64))
 
+    @classmethod
+    def of_columns(cls, table: Table, columns: list[int]) -> "Key":
+        parts = [table.series(column).filter(table.rows.kept) for column in columns]
+        joined = pl.concat_str(parts, separator="_", ignore_nulls=True)
+        return cls.of(pl.select(joined).to_series() if parts[1:] else parts[0])
+
+    def texts(self) -> pl.Series:
+        return pl.Series([name or None for name in self.names], dtype=pl.String).gather(self.codes)
+
     def per_name(self, values: pl.Series) -> pl.Series | None:
         """The one value that goes with each name, blanks aside, or None if they vary."""
         filled = values.is_not_null().to_numpy()
@@ -54,13 +63,16 @@ def spread(samples: Key, features: Key, values: Floats) -> Floats:
     return matrix
 
 
-def pivot(table: Table, samples: list[int], features: list[int], value: int) -> Table:
+def pivot(
+    table: Table, samples: list[int], features: list[int], value: int, known: dict[int, Key]
+) -> Table:
     """Turn a long table by the columns that name its samples and features, and hold its values.
 
     Any other column that is constant within each sample, or each feature, becomes a field.
+    `known` has the keys of some columns, among them those that name the samples and features.
     """
     lines = table.rows.kept
-    keys = [Key.of(_joined(table, columns)) for columns in (samples, features)]
+    keys = [Key.of_columns(table, at) if at[1:] else known[at[0]] for at in (samples, features)]
     rows, columns = (
         Axis(word, len(key.names), key.names)
         for word, key in zip(("row", "column"), keys, strict=True)
@@ -83,12 +95,16 @@ def pivot(table: Table, samples: list[int], features: list[int], value: int) -> 
     for column in np.flatnonzero(table.columns.kept).tolist():
         if column == value:
             continue
-        name, texts = table.columns.name(column), table.series(column).filter(lines)
+        name = table.columns.name(column)
+        if [column] in (samples, features):
+            axis = rows if [column] == samples else columns
+            axis.title = axis.add_field(name, [each or None for each in known[column].names])
+            continue
+        texts = known[column].texts() if column in known else table.series(column).filter(lines)
         sides = list(zip((rows, columns), keys, strict=True))
         for spelled, axis, key in ((each, *side) for each in _spellings(texts) for side in sides):
             if (found := key.per_name(spelled)) is not None:
-                field = axis.add_field(name, found.to_numpy())
-                axis.title = field if [column] in (samples, features) else axis.title
+                axis.add_field(name, found.to_numpy())
                 break
         else:
             varying.append(name)
@@ -103,8 +119,3 @@ def _spellings(texts: pl.Series) -> Iterator[pl.Series]:
     if len(distinct := texts.drop_nulls().unique(maintain_order=True)) <= MOST_CLASSES:
         tidy = pl.Series(tidied(distinct.to_numpy())[0].tolist(), dtype=pl.String)
         yield texts.replace(distinct, tidy)
-
-
-def _joined(table: Table, columns: list[int]) -> pl.Series:
-    parts = [table.series(column).filter(table.rows.kept) for column in columns]
-    return pl.select(pl.concat_str(parts, separator="_", ignore_nulls=True)).to_series()

@@ -23,8 +23,9 @@ def tracking_note(fields: Fields, y: Texts) -> str | None:
         return None
     named = listing((f"{field} ({links[field]:.2f})" for field in strong), 30)
     return (
-        f"These track the classes (strength from 0 to 1): {named}. "
-        "A classifier may learn such a difference in place of the one you study."
+        f"These columns go with the classes (strength from 0 to 1): {named}. A model may learn "
+        "such a difference in place of the one that you study. If one is a run, site or date, "
+        "name it with --batch; if it is a clinical fact, with --covariates."
     )
 
 

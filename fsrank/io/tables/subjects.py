@@ -132,7 +132,8 @@ def suffix_note(ids: Texts, what: str) -> str | None:
     levels = _levels(ids)
     by_stem = defaultdict(list)
     for name in levels:
-        match = _STEM.fullmatch(name[:200])
+        # The last letters of a TCGA barcode are part of the patient's id.
+        match = None if names.TCGA_BARCODE.search(name) else _STEM.fullmatch(name[:200])
         by_stem[(match[1] or match[2]) if match else name].append(name)
     shared = [group for group in by_stem.values() if len(group) > 1]
     # A few stems with many ids each are groups or plates, not people.

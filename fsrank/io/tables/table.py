@@ -153,7 +153,7 @@ class Table:
         """As `texts`, with no Python object for each cell."""
         written = self.cells.filter(pl.col("column") == column)
         if len(written) == len(self.values):
-            return written.sort("row")["text"]
+            return (written if written["row"].is_sorted() else written.sort("row"))["text"]
         numbers = pl.Series(self.values[:, column], nan_to_null=True)
         texts = numbers.cast(pl.String).str.strip_suffix(".0")
         return texts.scatter(written["row"], written["text"]) if len(written) else texts

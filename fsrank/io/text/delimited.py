@@ -22,6 +22,7 @@ from fsrank.io.text.tokens import Tokens
 
 _CELLS_FOR_STYLE = 3000
 _CELLS_A_THREAD = 500_000
+_TEXTS_AT_ONCE = 200_000  # Polars compiles a pattern anew at each call
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -65,9 +66,14 @@ class _Parser:
 
     def parse_all(self, queue: Iterator[bytes]) -> None:
         """Take blocks in turn with the other threads, so that the file is never held whole."""
+        unread: list[pl.DataFrame] = []
         try:
             while not self.failed and (claimed := self._claim(queue)):
-                self._parse(*claimed)
+                unread.append(self._parse(*claimed))
+                if sum(map(len, unread)) >= _TEXTS_AT_ONCE:
+                    self._keep(unread)
+                    unread = []
+            self._keep(unread)
         except BaseException:
             self.failed = True
             raise
@@ -83,8 +89,8 @@ class _Parser:
                 raise InputError("The file grew while it was read. Try again.")
             return block, first, self.values[first : self.n_rows]
 
-    def _parse(self, block: bytes, first: int, out: Floats) -> None:
-        """Fill in the plain numbers, and take a second look at the rest."""
+    def _parse(self, block: bytes, first: int, out: Floats) -> pl.DataFrame:
+        """Fill in the plain numbers, and return the cells that need a second look."""
         tokens = Tokens(block, self.body.dialect)
         numbers = _plain_numbers(tokens, self.style)
         n_rows = len(tokens.widths)
@@ -103,13 +109,17 @@ class _Parser:
         rows, columns = np.divmod(at, self.width)
         cells = at if places is None else places.ravel()[at]
         # Missing values can be half of a table, and their spelling matters only among labels.
-        among_numbers = ~self.verbatim[columns] & ~np.all(unread, axis=1)[rows]
-        wanted = ~(among_numbers & _is_plainly_missing(tokens, cells))
-        if wanted.any():
-            self._keep(first + rows[wanted], columns[wanted], tokens.texts(cells[wanted]))
+        wanted = self.verbatim[columns] | np.all(unread, axis=1)[rows]
+        wanted[~wanted] = ~_is_plainly_missing(tokens, cells[~wanted])
+        texts = tokens.texts(cells[wanted])
+        return pl.DataFrame({"row": first + rows[wanted], "column": columns[wanted], "text": texts})
 
-    def _keep(self, rows: Integers, columns: Integers, texts: pl.Series) -> None:
+    def _keep(self, unread: list[pl.DataFrame]) -> None:
         """Read what numbers there are among these cells, and keep the names and the words."""
+        if not unread:
+            return
+        cells = pl.concat(unread, rechunk=True)
+        rows, columns, texts = cells["row"].to_numpy(), cells["column"].to_numpy(), cells["text"]
         self.values[rows, columns] = found = self.style.parse(texts)
         kept = self.verbatim[columns] | ~np.isfinite(found)
         cells = text_cells(rows[kept], columns[kept], texts.filter(kept), found[kept])

@@ -3,21 +3,22 @@
 import gzip
 import io
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
 import numpy as np
+from charset_normalizer import from_bytes
 
 from fsrank.io.limits import MOST_LINE_BYTES, check_line, check_size, check_text_size
-from fsrank.io.text.encoding import Utf8Stream
 
 # Large enough to hide the cost of a call to Polars, and small beside a large matrix.
 BLOCK_SIZE = 1 << 21
 _HEAD_LINES = 200
 _HEAD_SIZE = 1 << 16
 _LINES_IN_A_CELL = 50
+_SAMPLE_SIZE, _MOST_SAMPLES = 1 << 15, 500
 
 
 def open_bytes(path: Path) -> IO[bytes]:
@@ -26,12 +27,28 @@ def open_bytes(path: Path) -> IO[bytes]:
     return cast(IO[bytes], gzip.open(path)) if zipped else path.open("rb")
 
 
-def open_utf8(path: Path) -> IO[bytes]:
-    return io.BufferedReader(Utf8Stream(open_bytes(path)))
-
-
 def open_text(path: Path) -> IO[str]:
-    return io.TextIOWrapper(open_utf8(path), encoding="utf-8-sig")
+    return io.TextIOWrapper(open_bytes(path), _encoding(path, path.stat().st_ctime_ns))
+
+
+@lru_cache
+def _encoding(path: Path, _changed: int) -> str:
+    with open_bytes(path) as file:
+        # ASCII is the same in UTF-8 and Windows-1252, so the sample is taken where that ends.
+        chunks = islice(iter(partial(file.read, _SAMPLE_SIZE), b""), _MOST_SAMPLES)
+        sample = next((each for each in chunks if not each.isascii() or b"\0" in each), b"")
+        sample += file.readline(BLOCK_SIZE)
+    sample += b" " * (len(sample) % 2)
+    choices = ["utf_16", "utf_16_le", "utf_16_be"] if b"\0" in sample else ["utf_8", "cp1252"]
+    # A table is no prose: no reading is too messy, and valid UTF-8 wins whatever its language.
+    matches = from_bytes(sample, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
+    found = [match.encoding for match in matches]
+    return found[0] if found and "utf_8" not in found else "utf_8_sig"
+
+
+def start_of(path: Path, size: int) -> str:
+    with open_text(path) as text:
+        return text.read(size)
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -71,11 +88,11 @@ def _ends_in_rows(found: list[str]) -> bool:
 def count_lines(path: Path, width: int, may_be_long: bool = False) -> int:
     """At least the number of lines. A file past the limits is refused before any is parsed."""
     n_lines, size, line_size = 1, 0, 0
-    with open_utf8(path) as file:
+    with open_bytes(path) as file:
         while chunk := file.read(BLOCK_SIZE):
             found = count_byte(chunk, "\n")
             if b"\r" in chunk:
-                data = np.frombuffer(chunk + b" ", np.uint8)
+                data = np.frombuffer(chunk.replace(b"\0", b"") + b" ", np.uint8)
                 found += int(np.count_nonzero((data[:-1] == 13) & (data[1:] != 10)))
             n_lines += found
             size += len(chunk)

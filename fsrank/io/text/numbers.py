@@ -12,7 +12,6 @@ from fsrank.errors import InputError
 from fsrank.io.tables.cells import beyond_range
 from fsrank.io.tables.vocabulary import NUMBER
 
-_MANY_TEXTS = 10_000
 _OTHER_MARK = {".": ",", ",": "."}
 _SPACES = "[ '\u00a0\u2009\u202f\u2019]"
 # A measurement that is not a plain number: <0.5, 12%, $3, or one with the other decimal mark.
@@ -33,13 +32,15 @@ class NumberStyle:
         """The number in each text, or NaN. One beyond the range of the assay is infinite."""
         values = np.full(len(texts), np.nan)
         # Most texts are ids such as ENSG01, or a few words many times over.
-        at = (~texts.str.contains("^[A-Za-z][^0-9]*[0-9]")).arg_true().to_numpy()
-        texts = texts.gather(at)
-        if len(texts) > _MANY_TEXTS and 2 * len(distinct := texts.unique()) < len(texts):
-            codes = texts.cast(pl.Enum(distinct)).to_physical().to_numpy()
-            values[at] = self._numbers(distinct)[codes]
-        elif len(texts):
-            values[at] = self._numbers(texts)
+        distinct = texts.unique()
+        distinct = distinct.filter(~distinct.str.contains("^[A-Za-z][^0-9]*[0-9]"))
+        if len(distinct):
+            numbers = self._numbers(distinct)
+            is_number = ~np.isnan(numbers)
+            distinct, numbers = distinct.filter(is_number), numbers[is_number]
+            at = texts.is_in(distinct.implode()).arg_true()
+            codes = texts.gather(at).cast(pl.Enum(distinct)).to_physical()
+            values[at.to_numpy()] = numbers[codes.to_numpy()]
         return values
 
     def _numbers(self, texts: pl.Series) -> Floats:

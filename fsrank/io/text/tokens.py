@@ -64,11 +64,14 @@ class Tokens:
     def texts(self, cells: Integers | None = None) -> pl.Series:
         """Some of the cells, or all, less their quotes and padding."""
         data, quote = self.data, self.quote
-        if cells is not None:
+        if cells is not None and 3 * len(cells) < len(self.ends):  # else cutting them all is faster
             starts = self.starts(cells)
-            data = data[_ranges(starts, self.ends[cells] + 1 - starts)]
+            data, cells = data[_ranges(starts, self.ends[cells] + 1 - starts)], None
         joined = data.tobytes().decode()
-        texts = pl.Series([joined]).str.split("\n").explode()[:-1].str.strip_chars()
+        texts = pl.Series([joined]).str.split("\n").explode()[:-1]
+        texts = texts if cells is None else texts.gather(cells)
+        if not joined.isascii() or " " in joined or "\t" in joined:
+            texts = texts.str.strip_chars()
         if quote not in joined:
             return texts
         inner = texts.str.strip_prefix(quote).str.strip_suffix(quote)
