@@ -1,4 +1,4 @@
-# Deployments for an existing Prefect server with a process work pool: see docs/repository.md.
+# Deployments for an existing Prefect server with a process work pool: see docs/administration.md.
 #
 #   prefect worker start --pool fsrank --type process --install-policy never &
 #   FSRANK_HOME=/srv/fsrank prefect --no-prompt deploy --all --prefect-file deploy/prefect.yaml

@@ -200,5 +200,9 @@ COMMENT ON COLUMN store.pair_score.repeat_scores IS
     'Each repeat''s score at that number of features.';
 COMMENT ON COLUMN store.pair_score.mean_curve IS 'The mean score at each of them.';
 
+ALTER TABLE store.recommendation ADD COLUMN expected_gap DOUBLE;
+COMMENT ON COLUMN store.recommendation.expected_gap IS
+    'How far the pair''s Gmean is expected to fall short of the best pair''s.';
+
 UPDATE store.dataset SET identity = matrix;
 UPDATE store.key_search SET verdict = if(signal, 'signal', 'no signal');

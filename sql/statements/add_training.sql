@@ -1,8 +1,8 @@
 INSERT INTO store.training_set
 SELECT $model_id, dataset, study, fingerprint, starter FROM new_training_set;
 
-INSERT INTO store.recommendation
-SELECT $model_id, id, metamodel, rank, selector, classifier
+INSERT INTO store.recommendation BY NAME
+SELECT $model_id AS model_id, id AS dataset_id, new.* EXCLUDE (dataset)
 FROM new_recommendations AS new JOIN store.dataset ON name = new.dataset
 ORDER BY name, metamodel, rank;
 

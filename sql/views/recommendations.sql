@@ -7,6 +7,7 @@ SELECT
     recommendation.selector,
     recommendation.classifier,
     model.version,
+    recommendation.expected_gap,
     model.method_version < method.version AS outdated
 FROM store.recommendation
 JOIN store.model ON model.id = recommendation.model_id
@@ -25,4 +26,6 @@ COMMENT ON COLUMN recommendations.rank IS 'The place of the pair; 1 is the first
 COMMENT ON COLUMN recommendations.selector IS 'The feature selector.';
 COMMENT ON COLUMN recommendations.classifier IS 'The classifier.';
 COMMENT ON COLUMN recommendations.version IS 'The model version, counted from 1 within a protocol.';
+COMMENT ON COLUMN recommendations.expected_gap IS
+    'How far the pair''s Gmean is expected to fall short of the best pair''s; NULL for the metamodels that give only an order.';
 COMMENT ON COLUMN recommendations.outdated IS 'Whether the next sync will compute it again.';

@@ -1,8 +1,7 @@
 """Tables with a row for every feature, as Parquet files that the views read.
 
-Every commit copies the database, so these rows stay out of it. DuckDB resolves a relative path from
-the client's working directory, so the database names each file by its absolute path, in a macro
-that is written again whenever the files change or the repository has moved.
+Every commit copies the database, so these rows stay out of it. The database lists the files in a
+macro, which is written again whenever they change or the repository has moved.
 """
 
 import glob
@@ -17,11 +16,12 @@ import polars as pl
 
 from fsrank.repository.store import arrays
 from fsrank.repository.store.layout import Layout
-from fsrank.repository.store.session import Session
+from fsrank.repository.store.session import SQL, Session
 
 # Sorted rows in small groups let a query for one gene skip nearly all of each file, and
 # LZ4 unpacks the rest in two thirds of the time that the default takes.
 _ROWS_A_GROUP = 4096
+_MACRO = (SQL / "statements" / "bulk_rows.sql").read_text(encoding="utf-8")
 
 
 def save_rows(layout: Layout, rows: pl.DataFrame, sorted_by: str) -> str:
@@ -41,12 +41,10 @@ def link(session: Session, layout: Layout) -> None:
     if wanted == linked:
         return
     session.run("no_bulk_rows")
-    for macro, paths in by_macro.items():
-        # As a parameter's default, the files are not opened now, so a damaged one stops no commit.
-        session.connection.execute(
-            f"CREATE OR REPLACE MACRO store.{macro}(files := {duckdb.ConstantExpression(paths)}) "
-            "AS TABLE FROM read_parquet(files, hive_partitioning = false)"
-        )
+    home = duckdb.ConstantExpression(layout.home.as_posix())
+    for macro, files in by_macro.items():
+        names = duckdb.ConstantExpression(files)
+        session.connection.execute(_MACRO.format(macro=macro, files=names, home=home))
     session.run("record_link", files=wanted)
 
 
@@ -64,8 +62,8 @@ def damaged_file(layout: Layout, fault: Exception) -> Path | None:
 
 
 def _files(session: Session, layout: Layout) -> tuple[dict[str, list[str]], str, str]:
-    """The paths that each macro should name, a hash of them, and the hash of those it does name."""
+    """The files that each macro should name, a hash of them, and the hash of those it does name."""
     [row] = session.run("bulk_files")
-    linked, folder = row.pop("linked"), glob.escape(str(layout.arrays))
-    paths = {macro: [f"{folder}/{file}" for file in files] for macro, files in row.items() if files}
-    return paths, hashlib.sha256(json.dumps(paths).encode()).hexdigest() if paths else "", linked
+    linked, files = row.pop("linked"), {macro: names for macro, names in row.items() if names}
+    wanted = hashlib.sha256(json.dumps([str(layout.home), files]).encode()).hexdigest()
+    return files, wanted if files else "", linked

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import duckdb
 import polars as pl
 
+from fsrank._runtime.threads import thread_count
 from fsrank.errors import InputError
 from fsrank.repository.store import bulk
 from fsrank.repository.store.layout import Layout
@@ -43,6 +44,8 @@ def query(layout: Layout, sql_or_name: str) -> pl.DataFrame:
     with published(layout) as session:
         connection = session.connection
         connection.execute("SET allowed_directories = $1", [bulk.readable_folders(layout)])
+        if re.search(r"(?i)\b(feature|pooled)_effects\b", text):  # a file for each dataset
+            connection.execute("SET threads = $1", [thread_count()])
         # Even a read-only connection could overwrite files, with COPY ... TO.
         connection.execute(
             "SET temp_directory = ''; SET enable_external_access = false;"

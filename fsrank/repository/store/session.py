@@ -18,6 +18,7 @@ _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "default_block_size": 16384,  # the smallest, since each commit copies the file
+    "enable_external_file_cache": False,  # no connection lasts to read a file twice
     "python_enable_replacements": False,
     "storage_compatibility_version": "v1.4.0",  # so that older notebooks can open the file
     "threads": 1,  # the tables are small, and sums then come out the same each time
@@ -65,6 +66,7 @@ def open_database(file: Path, *, read_only: bool = False) -> Iterator[Session]:
     options = "READ_ONLY" if read_only else "ROW_GROUP_SIZE 2048"
     with duckdb.connect(config=_SETTINGS) as connection:
         connection.execute(f"ATTACH {literal} AS fsrank ({options}); USE fsrank")
+        connection.execute("SET enable_progress_bar = false")  # it would print among the results
         yield Session(connection)
 
 

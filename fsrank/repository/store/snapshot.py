@@ -33,8 +33,9 @@ def published(layout: Layout) -> Iterator[Session]:
         except duckdb.IOException:
             # A notebook that was able to open the snapshot for writing has locked it.
             session = stack.enter_context(_current_copy(layout))
-        if not (is_current(session) and bulk.is_linked(session, layout)):
+        if not is_current(session):
             session = stack.enter_context(_current_copy(layout))
+        session.connection.execute("SET VARIABLE fsrank_home = $1", [layout.home.as_posix()])
         yield session
 
 
@@ -81,7 +82,7 @@ def question_tables(home: Home) -> dict[str, dict[str, pl.DataFrame]]:
 
 @contextmanager
 def _current_copy(layout: Layout) -> Iterator[Session]:
-    """A moved repository, or an earlier release's, reads as it will after a command that writes."""
+    """An earlier release's repository reads as it will after a command that writes."""
     with TemporaryDirectory() as folder:
         copy = Path(shutil.copyfile(layout.snapshot, Path(folder, layout.snapshot.name)))
         with open_database(copy) as session:

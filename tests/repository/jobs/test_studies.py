@@ -1,10 +1,9 @@
 """Stored analyses, and the studies of one question."""
 
 import shutil
-import subprocess
-import sys
 from dataclasses import fields, replace
 
+import duckdb
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -204,18 +203,23 @@ def test_new_symbols_outdate_what_names_genes_and_no_score(job):
         stored_analysis(job.repository, "cohort_1")
 
 
-def test_bulk_rows_open_in_a_plain_client_and_after_a_move(finished, job, tmp_path):
-    before = results(finished)
-    moved = job.home.rename(tmp_path / "moved")
-    assert results(moved) == before
-    quick_request(moved)
+def test_bulk_rows_open_in_a_plain_client_right_after_a_move(finished, job, tmp_path, monkeypatch):
     count = "SELECT (SELECT count(*) FROM feature_effects), (SELECT count(*) FROM pooled_effects)"
-    code = (
-        "import duckdb, sys; db = duckdb.connect(sys.argv[1], read_only=True);"
-        "print(db.sql(sys.argv[2]).fetchall())"
-    )
-    client = [sys.executable, "-c", code, Layout(moved).snapshot, count]
-    assert subprocess.check_output(client, cwd=tmp_path, text=True).strip() == "[(24, 24)]"
+    moved = job.home.rename(tmp_path / "moved [again]")
+    assert results(moved) == results(finished)
+    monkeypatch.chdir(moved)
+    for path in (Layout(moved).snapshot, "fsrank.duckdb"):
+        with duckdb.connect(path, read_only=True) as client:
+            assert client.sql(count).fetchall() == [(24, 24)]
+
+    def attached(setting=""):
+        with duckdb.connect() as client:
+            client.execute(f"ATTACH 'fsrank.duckdb' AS lab (READ_ONLY); USE lab; {setting}")
+            return client.sql(count).fetchall()
+
+    assert attached("SET VARIABLE fsrank_home = '.'") == [(24, 24)]
+    quick_request(moved)
+    assert attached() == [(24, 24)]
 
 
 @pytest.mark.parametrize("ending", ["parquet", "fsrank"])
