@@ -14,6 +14,7 @@ from fsrank.repository.jobs.arrivals import find_arrivals
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.store.layout import Layout
 from fsrank.repository.store.queries import query
+from fsrank.repository.store.snapshot import published
 from fsrank.synthetic import planted
 
 QUICK = ("--protocol", "paper", "--repeats", "1")
@@ -110,6 +111,14 @@ def transfer(request):
     return run(steps.transfer, request, backlog.to_transfer(request))
 
 
+def every_step(request):
+    score(request)
+    run(steps.retrain, request, backlog.to_retrain(request))
+    run(steps.find_key_features, request, backlog.to_search(request))
+    analyse(request)
+    transfer(request)
+
+
 def rows(home, sql):
     return query(Layout.at(home), sql).rows()
 
@@ -119,7 +128,10 @@ def column(home, sql):
 
 
 def results(home):
-    tables = {view: rows(home, f"FROM {view} ORDER BY ALL") for view in RESULTS}
+    with published(Layout.at(home)) as session:
+        tables = {
+            view: session.connection.sql(f"FROM {view} ORDER BY ALL").fetchall() for view in RESULTS
+        }
     return tables | {"failures": rows(home, "what_failed")}  # less their times
 
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from repositories import QUICK, write, write_data, write_studies
+from repositories import every_step, quick_request, write, write_data, write_studies
 
 from fsrank.synthetic import cohorts
 
@@ -18,8 +18,8 @@ def corpus(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def clean(corpus, tmp_path_factory, cli):
-    """The repository that an undisturbed sync makes of the corpus."""
-    home = tmp_path_factory.mktemp("clean")
-    cli("sync", corpus, "--home", home, *QUICK)
-    return home
+def clean(corpus, tmp_path_factory):
+    """The repository that the steps make of the corpus, undisturbed and with no Prefect."""
+    request = quick_request(tmp_path_factory.mktemp("clean"), folder=corpus)
+    every_step(request)
+    return request.home

@@ -29,7 +29,6 @@ engine.score_pairs = score_pairs
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_tables_of_a_local_run(
     corpus, clean, tmp_path, cli
 ):

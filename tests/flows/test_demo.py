@@ -1,7 +1,3 @@
-import pytest
-
-
-@pytest.mark.slow
 def test_the_demo_finds_the_planted_genes_and_none_in_noise(tmp_path, cli):
     result = cli("demo", "--home", tmp_path / "demo", "--json").json
     datasets = {row["dataset"]: row for row in result["datasets"]}

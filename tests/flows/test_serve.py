@@ -3,9 +3,7 @@
 import hashlib
 import json
 import os
-import re
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -75,8 +73,6 @@ def served(tmp_path_factory):
     command = ("serve", "--home", home, "--port", "0", "--interval", "2", *QUICK, "--no-analysis")
     write_dataset(home / "inbox" / "a.csv", shift=3)
     write(home / "inbox" / "bad.csv", "gene,label\n1,x\n2,x\n")
-    for seed in (1, 2):
-        write_dataset(home / "inbox" / f"more_{seed}.csv", seed, shift=3)
 
     with ExitStack() as stack:
         first = stack.enter_context(started(*command, env=environment_with(folder, STUCK_READER)))
@@ -90,7 +86,7 @@ def served(tmp_path_factory):
         process = stack.enter_context(started(*command, env=environment))
         address = read_until(process, "Prefect UI").split()[-1]
         api, login = api_of(address, home)
-        read_until(process, "ingest more_2")
+        read_until(process, "ingest a")
         eventually(lambda: "failures" in [each["key"] for each in listed(api, "artifacts")], 240)
         eventually(lambda: "RUNNING" not in dict(map(reversed, states(api))))
         yield SimpleNamespace(**locals())
@@ -206,7 +202,6 @@ def test_a_restart_runs_nothing_while_paused(served, tmp_path, switch):
     served.api.delete(f"/deployments/{deployment}")
 
 
-@pytest.mark.slow
 def test_a_worker_runs_the_deployments_for_an_existing_server(served, tmp_path):
     home = tmp_path / "home"
     write(home / "inbox" / "bad.csv", "")
@@ -239,7 +234,6 @@ def test_a_worker_runs_the_deployments_for_an_existing_server(served, tmp_path):
     assert column(home, "SELECT dataset FROM failures") == ["bad"]
 
 
-@pytest.mark.slow
 def test_serve_uses_the_server_in_prefect_api_url(served, tmp_path):
     write(tmp_path / "inbox" / "elsewhere.csv", "")
     environment = os.environ | {
@@ -265,19 +259,15 @@ def test_the_systemd_unit_is_valid(tmp_path):
     assert "fsrank.service" not in verdict.stderr
 
 
-@pytest.mark.slow
-def test_a_sync_beside_serve_repeats_no_work(tmp_path):
-    options = ("--home", tmp_path, "--no-key-features", "--no-analysis", *QUICK)
-    with started("serve", "--port", "0", "--interval", "1", *options) as serve:
-        read_until(serve, "Prefect UI")
-        for seed in range(2):
-            write_dataset(tmp_path / "inbox" / f"set_{seed}.csv", seed)
-        with started("sync", *options) as sync:
-            lines = sync.stdout.readlines()
-            assert sync.wait() == 0
-        serve.send_signal(signal.SIGINT)
-        lines += serve.stdout.readlines()
-    for step in ("ingest", "characterise", "score paper"):
-        done = [line for line in lines if re.search(rf"\b{step} set_\d.*: ", line)]
-        assert len(done) == 2, lines
-    assert rows(tmp_path, "SELECT count(*) FROM pair_scores") == [(24,)]
+def test_a_sync_beside_serve_repeats_no_work(served, cli):
+    write_dataset(served.home / "inbox" / "beside.csv", seed=1)
+    told = cli("sync", "--home", served.home, *QUICK, "--no-analysis").stderr
+
+    def times_done():
+        by_serve = [name for name, _ in states(served.api, "task_runs")]
+        steps = ("ingest", "characterise", "score paper", "key features")
+        return {told.count(f"{step} beside:") + by_serve.count(f"{step} beside") for step in steps}
+
+    eventually(lambda: 0 not in times_done())  # the server records tasks a little later
+    assert times_done() == {1}
+    assert rows(served.home, "SELECT count(*) FROM pair_scores") == [(24,)]

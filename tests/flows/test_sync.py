@@ -1,6 +1,5 @@
 import os
 import signal
-import time
 
 import pytest
 from repositories import (
@@ -19,8 +18,8 @@ from repositories import (
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
-FAULTY_READER = """
-import os, pathlib, sys, time
+FAULTY_STEPS = """
+import os, sys, time
 
 if "--multiprocessing-fork" in sys.argv:
     from fsrank.data import problem
@@ -28,18 +27,19 @@ if "--multiprocessing-fork" in sys.argv:
     def prepare(data, prepare=problem.prepare, met=[]):
         if data.name == "deadly":
             os.kill(os.getpid(), 9)
-        if data.name == "endless":
-            time.sleep(600)
         if data.name == "flaky" and not met:
             met.append(data.name)
             raise OSError("stale file handle")
         return prepare(data)
 
     problem.prepare = prepare
+    from fsrank.repository.jobs import steps
+
+    steps.score = lambda *_: time.sleep(600)
 """
 
 
-def test_sync_fills_the_tables_and_a_second_one_computes_nothing(corpus, clean, cli):
+def test_a_sync_of_a_full_repository_computes_nothing(corpus, clean, cli):
     before = results(clean)
     assert len(before["pair_scores"]) == 2 * 12
     assert {row[0] for row in before["metafeatures"]} == {"a", "b"}
@@ -53,10 +53,10 @@ def test_sync_fills_the_tables_and_a_second_one_computes_nothing(corpus, clean, 
     assert again.stderr.startswith("Nothing new")
     assert again.json["datasets"] == 2
     assert results(clean) == before
+    assert [row[0] for row in rows(clean, "picks")] == ["a", "b"]
 
 
 @posix_only
-@pytest.mark.slow
 def test_kills_and_then_two_syncs_at_once_end_with_the_tables_of_a_clean_run(
     corpus, clean, tmp_path
 ):
@@ -79,46 +79,33 @@ def test_kills_and_then_two_syncs_at_once_end_with_the_tables_of_a_clean_run(
 
 
 @posix_only
-@pytest.mark.slow
-def test_a_deadly_file_blocks_no_other_and_passing_faults_and_copies_are_waited_out(tmp_path):
-    inbox = tmp_path / "home" / "inbox"
+def test_a_deadly_file_passing_faults_and_copies_block_nothing_and_ctrl_c_blames_no_file(tmp_path):
+    home = tmp_path / "home"
+    inbox, note = home / "inbox", home / "store" / "in-flight.json"
     for seed, name in enumerate(("deadly", "flaky", "slow")):
         write_dataset(inbox / f"{name}.csv", seed)
     lines = (inbox / "slow.csv").read_text().splitlines(keepends=True)
-    environment = environment_with(tmp_path, FAULTY_READER)
-    command = ("sync", "--home", inbox.parent, *QUICK, "--no-key-features", "--no-analysis")
-    with (inbox / "slow.csv").open("w") as copy, started(*command, env=environment) as process:
+    options = {"env": environment_with(tmp_path, FAULTY_STEPS), "start_new_session": True}
+    with (inbox / "slow.csv").open("w") as copy, started("sync", "--home", home, **options) as sync:
         print(*lines[:15], sep="", end="", file=copy, flush=True)
-        read_until(process, "Waiting for inbox/slow.csv")
+        read_until(sync, "Waiting for inbox/slow.csv")
         copy.writelines(lines[15:])
         copy.close()
-        read_until(process, "score paper slow:")
+        read_until(sync, "characterise slow:")
+        eventually(lambda: note.exists() and "score standard" in note.read_text())
+        everyone = family(sync)
+        os.killpg(sync.pid, signal.SIGINT)
+        told = sync.communicate(timeout=20)[0]
 
-    assert rows(inbox.parent, "SELECT dataset, n_samples FROM datasets ORDER BY ALL") == [
-        ("flaky", 20),
-        ("slow", 20),
-    ]
-    [(name, verdict, cause)] = rows(inbox.parent, "SELECT dataset, verdict, cause FROM failures")
-    assert (name, verdict) == ("deadly", "failed")
-    assert "SIGKILL" in cause
-
-
-@posix_only
-@pytest.mark.slow
-def test_ctrl_c_stops_everything_quietly_and_blames_no_file(tmp_path):
-    write_dataset(tmp_path / "inbox" / "endless.csv")
-    note = tmp_path / "store" / "in-flight.json"
-    options = {"env": environment_with(tmp_path, FAULTY_READER), "start_new_session": True}
-    with started("sync", "--home", tmp_path, **options) as process:
-        eventually(note.exists)
-        time.sleep(0.1)
-        everyone = family(process)
-        os.killpg(process.pid, signal.SIGINT)
-        told = process.communicate(timeout=20)[0]
-    assert process.returncode == 130
+    assert sync.returncode == 130
     assert "Traceback" not in told
     assert not note.exists()
     eventually(lambda: not alive(everyone), seconds=10)
+    stored = rows(home, "SELECT dataset, n_samples FROM datasets ORDER BY ALL")
+    assert stored == [("flaky", 20), ("slow", 20)]
+    [(name, verdict, cause)] = rows(home, "SELECT dataset, verdict, cause FROM failures")
+    assert (name, verdict) == ("deadly", "failed")
+    assert "SIGKILL" in cause
 
 
 def test_mistakes_are_named_before_anything_starts(tmp_path, cli):

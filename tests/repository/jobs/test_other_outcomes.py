@@ -37,7 +37,6 @@ def write_study(file, data, sidecar):
 
 
 @pytest.mark.parametrize("outcome", CASES)
-@pytest.mark.slow
 def test_they_are_stored_exported_and_pooled_and_teach_no_metamodel(outcome, tmp_path):
     (make, sidecar, metric), job = CASES[outcome], quick_request(tmp_path)
     whole = make(80, 12, n_planted=1, effect=2)

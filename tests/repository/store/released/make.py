@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 
 import repositories as lab
 
-from fsrank.repository.jobs import backlog, steps
 from fsrank.repository.store.migrations import migrations
 from fsrank.synthetic import cohorts
 
@@ -22,11 +21,7 @@ with TemporaryDirectory() as folder:
         request.source, [replace(first, name="first"), replace(second, name="second")]
     )
     lab.write(request.source / "bad.csv", "")
-    lab.score(request)
-    lab.run(steps.retrain, request, backlog.to_retrain(request))
-    lab.run(steps.find_key_features, request, backlog.to_search(request))
-    lab.analyse(request)
-    lab.transfer(request)
+    lab.every_step(request)
 
     views = [view for (view,) in lab.rows(folder, "SHOW TABLES")]
     held = {
