@@ -8,7 +8,6 @@ from fsrank.flows import processes
 from fsrank.flows.messages import Listener
 from fsrank.flows.server import Server, explaining_outages, temporary_server
 from fsrank.repository.jobs import attempts, backlog
-from fsrank.repository.jobs.compiling import finish_compiling
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.store import failures
 from fsrank.repository.store.failures import Verdict
@@ -38,7 +37,7 @@ def supervised(
     repository: Repository, function: Callable[..., object], *arguments: Any
 ) -> Iterator[processes.Child]:
     """A child that runs flows. If it is we who stop it, its work is not blamed."""
-    with processes.child(_run_then_compile, function, *arguments) as child:
+    with processes.child(function, *arguments) as child:
         try:
             yield child
         finally:
@@ -46,11 +45,6 @@ def supervised(
                 child.process.kill()
                 child.process.join()
                 attempts.excuse(repository, child.pid)
-
-
-def _run_then_compile(function: Callable[..., object], *arguments: Any) -> None:
-    function(*arguments)
-    finish_compiling()
 
 
 def blame(repository: Repository, death: processes.ChildDied, listen: Listener) -> None:

@@ -18,6 +18,7 @@ from fsrank.flows import processes
 from fsrank.flows.cluster import connected
 from fsrank.flows.messages import Advance
 from fsrank.repository.jobs import attempts
+from fsrank.repository.jobs.compiling import compile_if_first_run
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.jobs.steps import Compute, Step
 from fsrank.repository.store.failures import Work
@@ -40,6 +41,7 @@ def run_here(step: Step, request: Request, works: list[Work]) -> Causes:
     meter, causes = _Meter(works), Causes()
 
     def compute(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        compile_if_first_run(request.threads)
         return function(*arguments, **options, threads=request.threads, progress=meter.within)
 
     for work in works:

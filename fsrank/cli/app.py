@@ -10,7 +10,6 @@ import typer
 
 from fsrank._runtime.garbage import collect_seldom
 from fsrank.errors import FsrankError
-from fsrank.repository.jobs.compiling import finish_compiling
 
 # A command is the function of its name in the module of its name.
 COMMANDS = {
@@ -31,12 +30,7 @@ COMMANDS = {
 _INTERRUPTED = 130
 
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    result_callback=lambda _result, **_options: finish_compiling(),
-)
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for panel, names in COMMANDS.items():
     for name in names:
         command = getattr(import_module(f"fsrank.cli.commands.{name}"), name)

@@ -52,10 +52,6 @@ def _take_tasks(queue: int) -> None:
         USUAL[task[0]]()
 
 
-def finish_compiling() -> None:
-    """Nothing is left to do at the end of a command."""
-
-
 if __name__ == "__main__":
     collect_seldom()
     _take_tasks(sys.stdin.fileno())
