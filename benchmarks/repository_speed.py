@@ -142,7 +142,7 @@ def on_event(event, arguments):
     if event == "import" and arguments[0] == "fsrank.flows.sync":
         clock("io.files", "read_file")
         clock("repository.jobs.steps", "prepare")
-        clock("repository.jobs.description", "metafeatures_and_marks")
+        clock("repository.jobs.description", "metafeatures_and_hashes")
         clock("model_selection.pairs", "score_pairs")
         clock("metamodels.retraining", "train")
         clock("analysis.key_features", "find_key_features")

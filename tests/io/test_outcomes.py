@@ -86,6 +86,7 @@ def test_several_endpoints_must_be_chosen_among(read):
         ("event", [0, 1, 2, 0]),
         ("censored", [0, 1, 1, 0]),
         ("event", ["A", "B", "A", "A"]),
+        ("status", ["Dead", "Vivant", "Dead", "Dead"]),
         ("vital_status", ["Living", "Died of Disease", "Died of Other Causes", "Living"]),
     ],
 )
@@ -137,6 +138,20 @@ def test_a_grouping_beside_a_measurement_is_a_question(tmp_path):
     assert read(both, classes=["a", "b"]).roles.label == "reactor"
     assert read({"yield": TIME, "diagnosis": groups}).roles.label == "diagnosis"
     assert read({"age": TIME, "RIN": TIME / 9, "tissue": groups}).roles.label == "tissue"
+
+
+@pytest.mark.parametrize("mark", [" ", ".", ","])
+def test_marks_between_thousands_in_a_sheet_are_read_or_asked_about(tmp_path, mark):
+    days = np.arange(N) * 97 + 200
+    ids = {"sample": [f"s{i}" for i in range(N)]}
+    times = {"OS.time": [f"{day:,}".replace(",", mark) for day in days], "OS": events()}
+    pl.DataFrame(ids | GENES).write_csv(study := tmp_path / "study.csv")
+    pl.DataFrame(ids | times).write_csv(sheet := tmp_path / "sheet.csv", separator=";")
+    if mark == " ":
+        assert fsrank.read(study, sheet=sheet).y["time"].tolist() == days.tolist()
+    else:
+        with pytest.raises(InputError, match=r"'OS\.time'.*decimal mark or a thousands"):
+            fsrank.read(study, sheet=sheet)
 
 
 def test_a_few_numbers_stay_classes_unless_told(read):

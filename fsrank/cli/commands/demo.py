@@ -17,7 +17,7 @@ def demo(
 ) -> None:
     """Run the whole system on generated datasets with planted genes."""
     from fsrank.flows.launch import sync_once
-    from fsrank.repository.jobs.demo import fill_inbox, findings
+    from fsrank.repository.jobs.demo import dataset_summary, fill_inbox
     from fsrank.repository.jobs.request import Request
     from fsrank.repository.jobs.status import repository_status
     from fsrank.repository.store.queries import query
@@ -32,7 +32,7 @@ def demo(
     if len(status["failures"]):
         print_status(status)
         raise FsrankError("The demo did not finish: see the failures above.")
-    results = findings(repository)
+    results = dataset_summary(repository)
     metamodels = query(repository, "metamodel_comparison").drop("protocol", "n_datasets")
     transfers = query(repository, "what_travels").drop("metric")
     genes = query(repository, "recurring_genes").drop_nulls("question")

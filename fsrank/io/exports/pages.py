@@ -19,7 +19,7 @@ from fsrank.io.tables.naming import is_row_numbers
 from fsrank.io.tables.table import Table
 from fsrank.io.tables.vocabulary import NUMBER, name_key
 from fsrank.io.text import lines as text
-from fsrank.io.text.body import Body
+from fsrank.io.text.body import Body, ragged_line
 from fsrank.io.text.delimited import read_body
 from fsrank.io.text.header import n_filled
 from fsrank.io.text.tokens import Dialect, Tokens, split_rows
@@ -139,9 +139,9 @@ class TextPage(Page):
     @cached_property
     def _unfinished_line(self) -> bytes:
         """The end of a last line that has no line end. Gzip itself tells when a file is cut."""
+        if text.is_gzipped(self.path):
+            return b""
         with self.path.open("rb") as file:
-            if file.read(2) == b"\x1f\x8b":
-                return b""
             file.seek(max(self.path.stat().st_size - _TAIL_BYTES, 0))
             return re.split(rb"[\r\n]", file.read().replace(b"\0", b""))[-1]
 
@@ -182,11 +182,7 @@ class TextPage(Page):
                     len(cells) == 2 and _SETTING.fullmatch(cells[0])
                 )
                 if any(cells[width:]) or (len(cells) < needed and not is_remark):
-                    raise InputError(
-                        f"Line {n_lines + row + 1} (starting {cells[0][:40]!r}) has {len(cells)} "
-                        f"cells, but the table has {width} columns. Mend it, or get the file "
-                        "again if it was cut short."
-                    )
+                    raise ragged_line(n_lines + row + 1, cells, width)
             n_lines += len(starts)
             if len(starts := starts[tokens.widths >= needed]):
                 texts = tokens.texts(np.add.outer(wanted, starts).ravel())

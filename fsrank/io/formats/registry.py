@@ -56,9 +56,8 @@ def format_of(path: Path) -> str:
         raise InputError("This is a folder. Give one file in it.")
     with text.open_bytes(path) as file:
         start = file.read(_START_BYTES)
-        is_zipped = isinstance(file, gzip.GzipFile)
     if found := _first_match(BINARY_FORMATS, start):
-        if is_zipped:
+        if text.is_gzipped(path):
             raise InputError("Only text can be read gzipped. Unpack this file with gunzip.")
         return "biom" if found == "h5ad" and _module("biom").is_biom(path) else found
     _refuse(_UNSUPPORTED_BYTES, start)

@@ -99,7 +99,7 @@ def _first_rows(path: Path) -> list[list[str]]:
     start = _start(path)
     if "\0" in start or re.match(r"\W{0,4}(!|@|#1\.)", start):
         return []
-    lines = start.splitlines()[: -1 if len(start) == _START_BYTES else None][:30]
+    lines = start.splitlines()[: -1 if len(start) > _START_BYTES // 3 else None][:30]  # may be cut
     separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
     filled = [line for line in lines if separator in line and line.strip(" \t,;")]
     if any(line.count(separator) > 5 * _WIDEST_SHEET for line in filled):
@@ -110,7 +110,5 @@ def _first_rows(path: Path) -> list[list[str]]:
 def _start(path: Path) -> str:
     try:
         return start_of(path, _START_BYTES)
-    except UnicodeError:  # It is no text.
-        return "\0"
     except (OSError, EOFError, zlib.error):
         return ""

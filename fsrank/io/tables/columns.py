@@ -1,11 +1,15 @@
 """The type of a column of `obs` or `var`: numbers as numbers, and ids as text."""
 
+import numpy as np
 import polars as pl
 
+from fsrank._runtime.arrays import Texts
+from fsrank.data.dataset import text_column
 from fsrank.errors import InputError, listing
 from fsrank.io.tables import vocabulary as names
-from fsrank.io.tables.cells import NO_VALUE
+from fsrank.io.tables.cells import NO_VALUE, as_text
 from fsrank.io.tables.labels import tidied
+from fsrank.io.text.numbers import number_style
 
 # Clinical tables write ">89", "90+" and "45 years".
 _QUANTITY = r"^(?:[<>≤≥]=? ?)?(-?\d+(?:[.,]\d+)?)\+? ?([^\d\s.,+-][^\d]*)?$"
@@ -30,6 +34,22 @@ def as_numbers(texts: pl.Series) -> pl.Series:
         cells = cells.str.replace(",", ".", literal=True)
     whole, numbers = (cells.cast(kind, strict=False) for kind in (pl.Int64, pl.Float64))
     return whole if whole.null_count() == numbers.null_count() else numbers
+
+
+def plainly_written(name: str, texts: Texts) -> Texts:
+    """A sheet's column of amounts, less any marks between thousands, as a matrix's is read."""
+    cells = text_column(name, texts)
+    written = cells.drop_nulls()
+    if written.n_unique() <= _MOST_CODES:
+        return texts
+    try:
+        # Only a file with semicolons has points between thousands, and any sheet may be one.
+        style = number_style(written, ";" if written.str.contains(".", literal=True).any() else ",")
+    except InputError as error:
+        raise InputError(f"In the sheet's column {name!r}: {error}") from None
+    numbers = style.parse(cells.fill_null(""))
+    is_grouped = cells.str.contains(r"\d\D\d{3}").fill_null(False).to_numpy() & np.isfinite(numbers)
+    return np.where(is_grouped, np.array([as_text(each) for each in numbers], dtype=object), texts)
 
 
 def filled(texts: pl.Series) -> pl.Series:

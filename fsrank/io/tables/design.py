@@ -12,6 +12,8 @@ from fsrank.data.options import CLASSES, InputOptions, is_none
 from fsrank.errors import InputError, listing
 from fsrank.io.tables import labels, screening
 from fsrank.io.tables import vocabulary as names
+from fsrank.io.tables.columns import plainly_written
+from fsrank.io.tables.endpoints import may_be_follow_up_times
 from fsrank.io.tables.labels import Fields, tidied
 from fsrank.io.tables.outcome import FoundOutcome, find_outcome
 from fsrank.io.tables.subjects import (
@@ -38,6 +40,7 @@ def study_design(
     table: Table, options: InputOptions, samples: list[str], verbatim: Collection[str]
 ) -> Design:
     """Read the design off a table whose rows are the samples, adding to its notes."""
+    _read_amounts(table, options)
     dropped = {labels.find_field(table.rows.fields, name) for name in options.drop}
     fields = {
         name: texts[table.rows.kept]
@@ -92,6 +95,15 @@ def study_design(
     if y is not None:
         table.notes += _screen(design, y, others, table)
     return design
+
+
+def _read_amounts(table: Table, options: InputOptions) -> None:
+    """A sheet's columns stay as they are written, but for those that may be used as numbers."""
+    named = filter(None, (options.label, options.time, *options.covariates))
+    used = {labels.find_field(table.sheet_fields, name) for name in named}
+    for name in table.sheet_fields.intersection(table.rows.fields):
+        if name in used or (not options.names_an_outcome and may_be_follow_up_times(name)):
+            table.rows.fields[name] = plainly_written(name, table.rows.fields[name])
 
 
 def _stated(

@@ -76,6 +76,10 @@ def names_a_time(name: str) -> bool:
     return re.search(f"time|duration|{_UNIT}$", name_key(name)) is not None
 
 
+def may_be_follow_up_times(name: str) -> bool:
+    return _stem(name, _TIME) is not None
+
+
 def is_follow_up(name: str, pairs: list[Endpoint]) -> bool:
     """Whether a field is part of one of these outcomes, or is named as if it said the same."""
     is_an_event = any(_stem(name, pattern) for pattern in (*_EVENTS, _TIME))
@@ -161,9 +165,10 @@ def _is_pair(fields: Fields, time: str, event: str) -> bool:
     if name_key(event) != "status":
         return time != event
     values = list(labels.counted(tidied(fields[event])[0]))
-    is_in_words = all(_meaning(value) is not None for value in values)
+    are_known = [_meaning(value) is not None for value in values]
     is_coded = all(map(NUMBER.fullmatch, values)) or _evident_values(values, event) is not None
-    return is_in_words or (is_coded and len(set(fields[time].tolist())) > _MOST_VISITS)
+    has_many_times = len(set(fields[time].tolist())) > _MOST_VISITS
+    return all(are_known) or (has_many_times and (is_coded or any(are_known)))
 
 
 def _counts(texts: Texts) -> str:

@@ -26,6 +26,7 @@ from fsrank.io.text.numbers import are_almost_numbers
 _MOST_TEXT_LINES = 1000
 _FEWEST_IN_A_SEQUENCE = 6
 _CYCLE = re.compile(r"(mean)?c[tq](mean|values?)?")
+_ROLES = (names.LABEL, names.SUBJECT, names.BATCH, names.CLINICAL)
 _PROSE = re.compile(r"\s.*\s|: |^\W+$")
 
 
@@ -75,14 +76,9 @@ def _set_aside_text(table: Table) -> None:
             side.set_aside(column, "text")
     for axis in (table.rows, table.columns):
         kept = np.flatnonzero(axis.kept)
-        inside = [at for at in axis.left_out if kept.size and kept[0] < at < kept[-1]]
-        if inside := [at for at in inside if not _is_named_for_a_role(axis.name(at))]:
-            found = listing(axis.name(at) for at in sorted(inside))
-            table.notes.append(f"Left out {axis.word}s of text among the values: {found}.")
-
-
-def _is_named_for_a_role(name: str) -> bool:
-    return names.is_named(name, names.LABEL, names.SUBJECT, names.BATCH, names.CLINICAL)
+        inside = (at for at in sorted(axis.left_out) if kept.size and kept[0] < at < kept[-1])
+        if found := [name for name in map(axis.name, inside) if not names.is_named(name, *_ROLES)]:
+            table.notes.append(f"Left out {axis.word}s of text among the values: {listing(found)}.")
 
 
 def _set_aside_bounds(table: Table) -> None:

@@ -35,8 +35,7 @@ def find_outcome(found: FoundOutcome, table: Table, fields: Fields, options: Inp
     if is_none(options.label):
         return None
     wants_a_label = options.label or options.classes or kind in (CLASSES, CONTINUOUS)
-    taken = {labels.find_field(fields, name) for name in options.field_names}
-    free = {name: texts for name, texts in fields.items() if name not in taken}
+    free = _without_a_role(fields, options)
     pairs = [] if wants_a_label else endpoints.usual_endpoints(free)
     if kind == SURVIVAL or (pairs and not _has_a_label(table, free, pairs)):
         return _take_usual_endpoint(found, table, fields, pairs, options)
@@ -72,6 +71,11 @@ def _stated_type(options: InputOptions) -> str | None:
     if options.classes and (is_survival or kind == CONTINUOUS):
         raise InputError("--classes chooses among classes, and this outcome has none.")
     return kind
+
+
+def _without_a_role(fields: Fields, options: InputOptions) -> Fields:
+    taken = {labels.find_field(fields, name) for name in options.field_names}
+    return {name: texts for name, texts in fields.items() if name not in taken}
 
 
 def _has_a_label(table: Table, fields: Fields, pairs: list[endpoints.Endpoint]) -> bool:
@@ -134,8 +138,7 @@ def _find_label(
         return labels.named_field(fields, options.label, "--label")
     if table.label in fields and not table.sheet_fields:
         return table.label
-    taken = {labels.find_field(fields, name) for name in options.field_names}
-    free = {name: texts for name, texts in fields.items() if name not in taken}
+    free = _without_a_role(fields, options)
     in_sheet = {name: texts for name, texts in free.items() if name in table.sheet_fields}
     candidates = labels.label_candidates(in_sheet) or labels.label_candidates(free)
     label = labels.evident_label(free, candidates)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from fsrank.errors import InputError
 from fsrank.io.limits import check_size
 from fsrank.io.text import lines as text
 from fsrank.io.text.header import aligned_header, find_header, find_separator
@@ -36,3 +37,11 @@ def find_body(path: Path, start: int = 0) -> Body:
             n_lines += 1
     below = rows[at + 1 :]
     return Body(aligned_header(rows[at], below), start + n_lines, dialect, below)
+
+
+def ragged_line(number: int, cells: list[str], width: int) -> InputError:
+    return InputError(
+        f"Line {number} (starting {cells[0][:40]!r}) has {len(cells)} cells, but the table has "
+        f"{width} columns. Mend it, or get the file again if it was cut short. A missing value "
+        "needs its separator."
+    )

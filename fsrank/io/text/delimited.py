@@ -15,7 +15,7 @@ from fsrank.io.limits import MOST_LONG_COLUMNS, check_text_cells
 from fsrank.io.tables.table import Axis, Table, no_text_cells, text_cells
 from fsrank.io.tables.vocabulary import ANY_ID, BATCH, FEATURE_ID, LABEL, NUMBER, SAMPLE_ID, SUBJECT
 from fsrank.io.text import lines as text
-from fsrank.io.text.body import Body
+from fsrank.io.text.body import Body, ragged_line
 from fsrank.io.text.header import n_filled, sampled
 from fsrank.io.text.numbers import NumberStyle, number_style
 from fsrank.io.text.tokens import Tokens
@@ -142,11 +142,7 @@ class _Parser:
             if cells[0].startswith(("#", "!", "%")) or _is_prose(cells, self.width):
                 places[row] = -1
             elif any(cells[self.width :]) or any(self.body.header[len(cells) :]):
-                raise InputError(
-                    f"Line {self.body.start + first + row + 1} (starting {cells[0][:40]!r}) has "
-                    f"{len(cells)} cells, but the table has {self.width} columns. Mend it, or get "
-                    "the file again if it was cut short. A missing value needs its separator."
-                )
+                raise ragged_line(self.body.start + first + row + 1, cells, self.width)
         return places
 
 

@@ -4,7 +4,7 @@ import gzip
 import io
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -21,34 +21,44 @@ _LINES_IN_A_CELL = 50
 _SAMPLE_SIZE, _MOST_SAMPLES = 1 << 15, 500
 
 
-def open_bytes(path: Path) -> IO[bytes]:
+def is_gzipped(path: Path) -> bool:
     with path.open("rb") as file:
-        zipped = file.read(2) == b"\x1f\x8b"
-    return cast(IO[bytes], gzip.open(path)) if zipped else path.open("rb")
+        return file.read(2) == b"\x1f\x8b"
+
+
+def open_bytes(path: Path) -> IO[bytes]:
+    return cast(IO[bytes], gzip.open(path)) if is_gzipped(path) else path.open("rb")
 
 
 def open_text(path: Path) -> IO[str]:
-    return io.TextIOWrapper(open_bytes(path), _encoding(path, path.stat().st_ctime_ns))
+    return io.TextIOWrapper(open_bytes(path), _file_encoding(path, path.stat().st_ctime_ns))
+
+
+def start_of(path: Path, size: int) -> str:
+    """Roughly: the cut may fall within a character."""
+    with open_bytes(path) as file:
+        start = file.read(size)
+    return start.decode(_encoding(start), "replace")
 
 
 @lru_cache
-def _encoding(path: Path, _changed: int) -> str:
+def _file_encoding(path: Path, _changed: int) -> str:
     with open_bytes(path) as file:
         # ASCII is the same in UTF-8 and Windows-1252, so the sample is taken where that ends.
         chunks = islice(iter(partial(file.read, _SAMPLE_SIZE), b""), _MOST_SAMPLES)
-        sample = next((each for each in chunks if not each.isascii() or b"\0" in each), b"")
-        sample += file.readline(BLOCK_SIZE)
-    sample += b" " * (len(sample) % 2)
-    choices = ["utf_16", "utf_16_le", "utf_16_be"] if b"\0" in sample else ["utf_8", "cp1252"]
+        first = next(chunks, b"")
+        sample = next((each for each in chain([first], chunks) if not each.isascii()), first)
+        sample += b"" if sample.isascii() else file.readline(BLOCK_SIZE)
+    return _encoding(sample + b" " * (len(sample) % 2))
+
+
+def _encoding(sample: bytes) -> str:
+    is_wide = 10 * sample.count(0) > len(sample)
+    choices = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["utf_8", "cp1252"]
     # A table is no prose: no reading is too messy, and valid UTF-8 wins whatever its language.
     matches = from_bytes(sample, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
     found = [match.encoding for match in matches]
     return found[0] if found and "utf_8" not in found else "utf_8_sig"
-
-
-def start_of(path: Path, size: int) -> str:
-    with open_text(path) as text:
-        return text.read(size)
 
 
 def lines(path: Path) -> Iterator[str]:

@@ -55,7 +55,7 @@ def _write(data: Dataset, file: Path, question: str | None = None) -> None:
         data.obs.hstack(values).write_csv(partial)
 
 
-def findings(repository: Repository) -> pl.DataFrame:
+def dataset_summary(repository: Repository) -> pl.DataFrame:
     """A row a dataset: its best pair, given signal, and how many key features were planted."""
     best = query(repository, "best_pairs").select(
         "dataset",

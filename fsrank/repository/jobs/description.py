@@ -7,7 +7,7 @@ from fsrank.metamodels.metafeatures.describe import describe
 from fsrank.metamodels.metafeatures.sample_hashes import hash_samples
 
 
-def metafeatures_and_marks(
+def metafeatures_and_hashes(
     problem: Problem, threads: int | None, progress: Progress | None
 ) -> tuple[dict[str, float], Integers]:
     # On the pool BLAS has one thread, so the last digits are the same on every machine size.

@@ -56,10 +56,10 @@ def renew(request: Request, work: Work, _: Compute) -> str:
 
 
 def characterise(request: Request, work: Work, compute: Compute) -> str:
-    from fsrank.repository.jobs.description import metafeatures_and_marks
+    from fsrank.repository.jobs.description import metafeatures_and_hashes
 
-    metafeatures, marks = compute(metafeatures_and_marks, _problem(request, work))
-    results.save_description(request.repository, work, metafeatures, marks)
+    metafeatures, hashes = compute(metafeatures_and_hashes, _problem(request, work))
+    results.save_description(request.repository, work, metafeatures, hashes)
     return f"{len(metafeatures)} metafeatures."
 
 

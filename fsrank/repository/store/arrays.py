@@ -18,7 +18,6 @@ from fsrank._runtime import durable
 from fsrank._runtime.archives import read_archive, write_archive
 from fsrank.data.dataset import Dataset, Roles, names_frame
 from fsrank.data.options import InputOptions
-from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.model_selection.protocols import Pair, Protocol
 from fsrank.model_selection.result import Evaluation
@@ -30,39 +29,6 @@ FORMAT = 2
 
 class DamagedFile(InputError):
     """A stored file that a run can make again from what it came from."""
-
-
-def identity(problem: Problem) -> str:
-    """A hash of all that results depend on. In format 1 it was also the name of the matrix."""
-    header: dict[str, Any] = {
-        "classes": problem.fingerprint if problem.numeric else problem.classes,
-        "samples": problem.samples,
-        "features": problem.features,
-        "kind": problem.kind,
-        "batches": None if problem.batches is None else problem.batches.tolist(),
-        "study": problem.study,
-    }
-    if problem.covariates is not None:
-        header["covariates"] = problem.covariates.write_csv()
-    if not problem.normalise:
-        header["normalise"] = False
-    return _name(header, {"X": problem.marked(), "y": problem.y, "groups": problem.groups})
-
-
-def design(problem: Problem) -> str:
-    """A hash of what two files must share, beside their fingerprint and kind, to be copies."""
-    header = {
-        "covariates": problem.covariates is not None and problem.covariates.write_csv(),
-        "normalise": problem.normalise,
-    }
-    batches = [] if problem.batches is None else problem.batches.tolist()
-    partition = np.array([batches.index(batch) for batch in batches], "<i8")
-    censored = np.flatnonzero(problem.censored if problem.censored is not None else [])
-    return _name(header, {"batches": partition, "censored": censored})
-
-
-def symbols_hash(problem: Problem) -> str | None:
-    return _name({"symbols": problem.symbols}, {}) if problem.symbols else None
 
 
 def save_dataset(layout: Layout, data: Dataset) -> str:
@@ -145,7 +111,7 @@ def frame_bytes(frame: pl.DataFrame) -> Any:
     return np.frombuffer(content.getvalue(), np.uint8)
 
 
-def _name(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
+def content_name(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
     digest = hashlib.sha256(json.dumps(header).encode())
     for array in arrays.values():
         digest.update(np.ascontiguousarray(array).data)
@@ -153,7 +119,7 @@ def _name(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
 
 
 def save_archive(layout: Layout, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> str:
-    file = _name(header, arrays)
+    file = content_name(header, arrays)
     with durable.replacing(layout.arrays / file) as partial, partial.open("wb") as archive:
         write_archive(archive, {"format": FORMAT, **header}, arrays, compress=False)
     return file
@@ -164,7 +130,7 @@ def load_archive(layout: Layout, file: str) -> tuple[dict[str, Any], dict[str, A
     try:
         header, arrays = read_archive(path)
         del header["format"]
-        if _name(header, arrays) == file:
+        if content_name(header, arrays) == file:
             return header, arrays
     except (MemoryError, PermissionError):
         raise

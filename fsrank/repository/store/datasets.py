@@ -9,7 +9,7 @@ import polars as pl
 from fsrank.data.dataset import Dataset
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
-from fsrank.repository.store import arrays
+from fsrank.repository.store import arrays, hashes
 from fsrank.repository.store.failures import Work
 from fsrank.repository.store.forms import options_form, roles_form
 from fsrank.repository.store.repository import Repository
@@ -21,7 +21,7 @@ Row = dict[str, Any]
 
 def admit(repository: Repository, work: Work, data: Dataset, problem: Problem) -> str:
     """Store what a file holds, in place of what it held before, and say what became of it."""
-    path, identity = work.subject, arrays.identity(problem)
+    path, identity = work.subject, hashes.identity(problem)
     with repository.transaction() as session:
         related = related_datasets(session, problem, path)
         earlier = next((row for row in related if row["path"] == path), None)
@@ -54,7 +54,7 @@ def renew(repository: Repository, work: Work, data: Dataset, problem: Problem) -
     """Store what this release makes of a dataset's stored matrix."""
     with repository.transaction() as session:
         for row in session.run("dataset_named", name=work.name):
-            new = _stored(repository, data, problem, work.subject, arrays.identity(problem))
+            new = _stored(repository, data, problem, work.subject, hashes.identity(problem))
             return _update(session, row, new, problem)
     return "removed meanwhile"
 
@@ -75,7 +75,7 @@ def _update(session: Session, row: Row, new: pl.DataFrame, problem: Problem) -> 
 def related_datasets(session: Session, problem: Problem, path: str) -> list[Row]:
     """The datasets that have this problem's name, its data, or its file."""
     data = {"fingerprint": problem.fingerprint, "kind": problem.kind.value}
-    data["design"] = arrays.design(problem)
+    data["design"] = hashes.design(problem)
     return session.run("related_datasets", name=problem.name, path=path, **data)
 
 
@@ -134,7 +134,7 @@ def _stored(
         "name": problem.name,
         "study": problem.study,
         "question": data.options.question,
-        "symbols": arrays.symbols_hash(problem),
+        "symbols": hashes.symbols_hash(problem),
         "kind": problem.kind.value,
         "n_samples": len(problem.y),
         "n_subjects": problem.n_subjects,
@@ -144,7 +144,7 @@ def _stored(
         "classes": list(counts),
         "class_sizes": list(counts.values()),
         "fingerprint": problem.fingerprint,
-        "design": arrays.design(problem),
+        "design": hashes.design(problem),
         "identity": identity,
         "path": path,
         "notes": list(dict.fromkeys(problem.notes)),

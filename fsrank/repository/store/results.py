@@ -40,9 +40,9 @@ _TERMS = ("feature", "symbol", "role", "class", "coefficient", "selection_share"
 
 
 def save_description(
-    repository: Repository, work: Work, metafeatures: dict[str, float], marks: Integers
+    repository: Repository, work: Work, metafeatures: dict[str, float], hashes: Integers
 ) -> None:
-    row = {"names": [[*metafeatures]], "values": [[*metafeatures.values()]], "marks": [marks]}
+    row = {"names": [[*metafeatures]], "values": [[*metafeatures.values()]], "marks": [hashes]}
 
     def write(session: Session) -> None:
         new = pl.DataFrame(row)

@@ -8,7 +8,7 @@ from fsrank.data.dataset import Roles
 from fsrank.data.options import InputOptions
 from fsrank.data.problem import prepare
 from fsrank.model_selection.protocols import Protocol, protocol_named
-from fsrank.repository.store import arrays, forms
+from fsrank.repository.store import arrays, forms, hashes
 from fsrank.repository.store.layout import Layout
 from fsrank.synthetic import planted
 from fsrank.wrapper.settings import Settings
@@ -49,12 +49,12 @@ def test_a_stored_dataset_keeps_its_annotation_and_gives_the_same_problem(data, 
     assert back.var.equals(data.var)
     assert (back.roles, back.options, back.notes) == (data.roles, data.options, data.notes)
     np.testing.assert_array_equal(back.censored, data.censored)
-    assert arrays.identity(prepare(back)) == arrays.identity(prepare(data))
+    assert hashes.identity(prepare(back)) == hashes.identity(prepare(data))
 
 
 def test_identity_covers_what_changes_results_and_no_other_annotation(data):
     def identity(**changes):
-        return arrays.identity(prepare(replace(data, **changes)))
+        return hashes.identity(prepare(replace(data, **changes)))
 
     assert identity(obs=data.obs.with_columns(comment=pl.lit("new"))) == identity()
     others = {
