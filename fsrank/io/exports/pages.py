@@ -182,7 +182,7 @@ class TextPage(Page):
                     len(cells) == 2 and _SETTING.fullmatch(cells[0])
                 )
                 if any(cells[width:]) or (len(cells) < needed and not is_remark):
-                    raise ragged_line(n_lines + row + 1, cells, width)
+                    raise ragged_line(n_lines + int(row) + 1, cells, width)
             n_lines += len(starts)
             if len(starts := starts[tokens.widths >= needed]):
                 texts = tokens.texts(np.add.outer(wanted, starts).ravel())

@@ -111,7 +111,9 @@ def _keys_and_numbers(table: Table, options: InputOptions) -> tuple[list[_Column
         is_response = is_named(name, names.LABEL) and not is_whole(values)
         is_value = len(values) > n_words[at] and (is_response or not is_named_key)
         if name == options.layer or is_value:
-            is_numbering = bool(np.all(np.diff(values) > 0)) and counts_rows(table.numbers(at), 6)
+            is_numbering = bool(np.all(values[1:] > values[:-1])) and counts_rows(
+                table.numbers(at), 6
+            )
             if not is_numbering and find_field(options.drop, name) is None:
                 numeric.append(at)
             # Numbered samples and features, as R's melt leaves them.

@@ -142,7 +142,7 @@ class _Parser:
             if cells[0].startswith(("#", "!", "%")) or _is_prose(cells, self.width):
                 places[row] = -1
             elif any(cells[self.width :]) or any(self.body.header[len(cells) :]):
-                raise ragged_line(self.body.start + first + row + 1, cells, self.width)
+                raise ragged_line(self.body.start + first + int(row) + 1, cells, self.width)
         return places
 
 
