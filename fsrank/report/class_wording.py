@@ -52,7 +52,7 @@ def shifted_threshold(within: Mapping[str, Interval], across: Mapping[str, Inter
     if lost.get("balanced_accuracy", 0) - max(lost.get("auc", 0), 0) < 0.08:
         return ""
     return (
-        "Its calls suffer there much more than its ranking of the samples does, because the scores "
+        "It loses much more in its calls than in its ranking of the samples, because its scores "
         "shift between sites. Before you use it at a new site, set a cutoff on samples from there."
     )
 

@@ -63,8 +63,8 @@ def drawings(analysis: Analysis, values: Values) -> Drawings:
         }
     if analysis.has_searches:
         found |= {
-            "pair_heat_map": lambda: pair_figures.pair_heat_map(analysis.evaluation),
-            "score_by_size": lambda: pair_figures.score_by_size(analysis.evaluation),
+            "pair_heat_map": lambda: pair_figures.pair_heat_map(analysis.recommendation),
+            "score_by_size": lambda: pair_figures.score_by_size(analysis.recommendation),
         }
         for name in key_features.FIGURES:
             found[name] = partial(_of_key_features, analysis, name)

@@ -43,6 +43,7 @@ _METHODS = {
     "relieff": "ReliefF",
     "moderated": "moderated F",
     "kruskal": "Kruskal-Wallis",
+    "squared_relieff": "ReliefF",
     "mrmr": "mRMR",
     "svm_rfe": "SVM-RFE",
     "boruta": "Boruta",

@@ -9,9 +9,9 @@ from fsrank.analysis.performance import outer_splitters
 from fsrank.analysis.study import SIGNATURE, Analysis
 from fsrank.errors import listing
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION
-from fsrank.model_selection.splitters import Split
-from fsrank.models.ensemble import FEWEST_SUBJECTS
-from fsrank.models.representation import RANKS, RATIOS
+from fsrank.model_selection.splitters import FEWEST_SUBJECTS, Split
+from fsrank.models.ensemble import Ensemble
+from fsrank.models.representation import RANKS, RATIOS, WithinSample
 from fsrank.report import wording
 from fsrank.report.assessed import batch_figures
 from fsrank.report.labels import counted
@@ -103,7 +103,7 @@ def _models(analysis: Analysis) -> list[str]:
     return [
         f"Two models were fitted{parts['fitted']}. The ensemble averaged "
         f"{counted(len(ensemble.members), 'member')}, from a set of linear models and random "
-        f"forests.{_REPRESENTATIONS.get(ensemble.representation, '')}",
+        f"forests.{_reading(ensemble)}",
         "The signature was a linear score of markers chosen by forward selection, with "
         f"coefficients from {parts['signature']}.",
         f"Neither could use more than {counted(limit, 'feature')}." if limit else "",
@@ -114,6 +114,13 @@ def _models(analysis: Analysis) -> list[str]:
         f"{parts['clinical']}, alone and together with an ensemble whose features were selected "
         f"given the covariates. {parts['gain']}" * (problem.covariates is not None),
     ]
+
+
+def _reading(ensemble: Ensemble) -> str:
+    first = ensemble.preprocessor.steps[0]
+    if isinstance(first, WithinSample) and first.profile.size:
+        return " It read how far each feature's rank within its sample lay from its usual rank."
+    return _REPRESENTATIONS.get(ensemble.representation, "")
 
 
 def _testing(analysis: Analysis) -> list[str]:
@@ -162,11 +169,12 @@ def _features(analysis: Analysis) -> list[str]:
     )
     if not analysis.has_searches:
         return [effects]
-    evaluation = analysis.evaluation
+    ranked = analysis.recommendation
+    prior = f", with a prior from {ranked.learned_from} other datasets" * bool(ranked.learned_from)
     return [
         effects,
-        f"In addition, {len(evaluation.pairs)} pairs of feature selector and {parts['pairs']} over "
-        f"{evaluation.repeats} rounds of cross-validation.",
+        f"In addition, {ranked.ranking.height} pairs of feature selector and {parts['pairs']}, "
+        f"from {ranked.method}{prior}.",
         "Key features were proposed by Boruta (Kursa and Rudnicki, 2010) and reduced by a wrapper "
         "after Jung and Park; their stability is the index of Nogueira and others (2018).",
     ]

@@ -1,32 +1,40 @@
 """Figures of the pairs of selector and classifier."""
 
+import numpy as np
 from matplotlib.figure import Figure
 
-from fsrank.model_selection.protocols import METRIC_WORDS
-from fsrank.model_selection.result import Evaluation
+from fsrank.metamodels.recommendation import Ranking
+from fsrank.model_selection.protocols import METRIC_WORDS, protocol_named
 from fsrank.report.labels import in_words
 from fsrank.report.panels import shaded_grid
 from fsrank.report.style import MARKERS, add_legend, new_figure
 
 _PAIRS_DRAWN = 5
+_LEAST_RANGE = 0.1
+"""Pairs that all score alike should not look far apart."""
 
 
-def pair_heat_map(evaluation: Evaluation) -> Figure:
-    selectors, classifiers = evaluation.protocol.selectors, evaluation.protocol.classifiers
-    scores = evaluation.mean_curves.max(axis=1).reshape(len(selectors), len(classifiers))
-    figure, axes = new_figure(height=4.2)
-    low, high = min(scores.min(), scores.max() - 0.1), scores.max()
-    rows, columns = ([in_words(name) for name in each] for each in (selectors, classifiers))
-    shaded_grid(
-        axes, (scores - low) / (high - low), rows, columns, lambda *at: f"{scores[at]:z.2f}"
+def pair_heat_map(ranked: Ranking) -> Figure:
+    protocol = protocol_named(ranked.protocol)
+    by_pair = {
+        (s, c): gap for s, c, gap in ranked.ranking["selector", "classifier", "expected_gap"].rows()
+    }
+    gaps = np.reshape([by_pair[pair] for pair in protocol.pairs], (len(protocol.selectors), -1))
+    shades = 1 - (gaps - gaps.min()) / max(np.ptp(gaps), _LEAST_RANGE)
+    rows, columns = (
+        list(map(in_words, each)) for each in (protocol.selectors, protocol.classifiers)
     )
+    figure, axes = new_figure(height=1.2 + 0.28 * len(rows))
+    shaded_grid(axes, shades, rows, columns, lambda *at: f"{gaps[at]:z.2f}")
     return figure
 
 
-def score_by_size(evaluation: Evaluation) -> Figure:
+def score_by_size(ranked: Ranking) -> Figure:
     """The best pair of each of the best few selectors."""
+    evaluation = ranked.evaluation
+    assert evaluation is not None
     figure, axes = new_figure()
-    best = evaluation.scores.filter(evaluation.scores["selector"] != "none")
+    best = ranked.ranking.filter(ranked.ranking["selector"] != "none")
     best = best.unique("selector", keep="first", maintain_order=True).head(_PAIRS_DRAWN)
     for pair, marker in zip(best.select("selector", "classifier").rows(), MARKERS, strict=False):
         row = evaluation.pairs.index(pair)

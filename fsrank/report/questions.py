@@ -46,6 +46,7 @@ def _section(tables: Tables) -> dict[str, Any]:
     judged = from_rest.filter(guess.is_not_null())
     return about | {
         "n_tested": judged.height,
+        "untested": [name for name in studies if name not in from_rest["tested_on"]],
         "n_at_chance": judged.filter((pl.col("low") > guess).fill_null(False).not_()).height,
         "left_out": [name for name in about["datasets"] if name not in studies],
         "failures": tables["failures"]["cause"].to_list(),

@@ -7,6 +7,7 @@ import polars as pl
 
 from fsrank.analysis.study import Analysis
 from fsrank.data.problem import Problem
+from fsrank.metamodels.recommendation import Ranking
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS
 from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.protocols import protocol_for
@@ -48,7 +49,7 @@ def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
         if prediction.validation:
             optional["validation_markers"] = prediction.validation.markers
     if analysis.has_searches:
-        found["pair_scores"] = analysis.evaluation.scores
+        found["pair_scores"] = _pair_scores(analysis.recommendation)
         found |= key_features.tables(analysis.key_features)
     found |= {name: table for name, table in optional.items() if table.height}
     own, main = (
@@ -64,6 +65,13 @@ def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
             for (model, way), each in analysis.assessments.items()
         )
     return found | own.frames(analysis, main)
+
+
+def _pair_scores(ranked: Ranking) -> pl.DataFrame:
+    """In the order of the ranking, with the scores of the rounds in which every pair ran."""
+    assert ranked.evaluation is not None
+    order = ranked.ranking.drop("n_features", "repeats")
+    return ranked.evaluation.scores.join(order, on=["selector", "classifier"]).sort("rank")
 
 
 def _samples(problem: Problem) -> pl.DataFrame:

@@ -2,15 +2,12 @@
 
 import shlex
 
-import polars as pl
-
 from fsrank.analysis.signal import CANNOT_TELL
 from fsrank.analysis.study import COMBINED, COVARIATES, ENSEMBLE, SIGNATURE, Analysis
 from fsrank.errors import listing
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION, AnyAssessment
 from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.protocols import METRIC_WORDS
-from fsrank.model_selection.result import Evaluation
 from fsrank.model_selection.splitters import MOST_BATCH_FOLDS
 from fsrank.report.assessed import batch_figures
 from fsrank.report.labels import CHANCES, MODELS, counted, full_name, in_words, short, symbols_of
@@ -18,8 +15,6 @@ from fsrank.report.outcomes import words_for
 
 _USEFUL = {"auc": 0.7, "concordance": 0.58, "r2": 0.1}
 """The least score at which a model is said to travel."""
-_LEAST_GAP = 0.01
-"""Pairs whose scores are closer than this tie, however steady the scores are."""
 _NOT_SEARCHED = (
     "With so many samples, ranking the pairs and searching for key features take minutes, so they "
     "were not run. `fsrank evaluate` and `fsrank keygenes` run them."
@@ -45,8 +40,7 @@ def summary(analysis: Analysis) -> str:
 
 
 def answers(analysis: Analysis) -> dict[str, str]:
-    best = pair(analysis.evaluation) if analysis.has_searches else _NOT_SEARCHED
-    return main_answers(analysis) | ({"Which pair?": best} if analysis.signal else {})
+    return main_answers(analysis) | ({"Which pair?": _pair(analysis)} if analysis.signal else {})
 
 
 def main_answers(analysis: Analysis) -> dict[str, str]:
@@ -246,7 +240,7 @@ def stability(shares: list[float]) -> str:
     facts = f"{mean:.0%} of the folds chose it"
     if len(shares) > 1:
         facts = f"the average marker was chosen in {mean:.0%} of the folds"
-        facts += f", and {n_never} in none" * bool(n_never)
+        facts += f", and no fold chose {n_never} of them" * bool(n_never)
     if mean >= 0.8 and min(shares) >= 0.5:
         return f"Other subjects would give much the same list: {facts}."
     if mean >= 0.5:
@@ -254,17 +248,9 @@ def stability(shares: list[float]) -> str:
     return f"The list is unstable, and other subjects would give a largely different one: {facts}."
 
 
-def pair(evaluation: Evaluation) -> str:
-    scores, best = evaluation.scores, evaluation.scores.row(0, named=True)
-    metric = evaluation.protocol.metric
-    n_tied = scores.filter(
-        pl.col(metric) >= best[metric] - max(best[f"{metric}_sd"] or 0, _LEAST_GAP)
-    ).height
-    selection = f"the top {best['n_features']} features by {in_words(best['selector'])}"
-    selection = "all features" if best["selector"] == "none" else selection
-    name = f"{in_words(best['classifier'])} on {selection}"
-    pairs = f"pairs of selector and {'classifier' if metric == 'gmean' else 'regressor'}"
-    if n_tied == 1:
-        return f"Of {scores.height} {pairs}, {name} ranks first."
-    tie = f"{n_tied} of {scores.height} {pairs} tie for the best score"
-    return f"It hardly matters: {tie}." if 2 * n_tied > scores.height else f"{tie}. One is {name}."
+def _pair(analysis: Analysis) -> str:
+    if not analysis.has_searches:
+        return _NOT_SEARCHED
+    pick = analysis.recommendation.pick
+    assert pick is not None
+    return f"For a model of your own, {pick.sentence[0].lower()}{in_words(pick.sentence[1:])}"

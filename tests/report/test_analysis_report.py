@@ -15,6 +15,7 @@ from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.protocols import STANDARD
 from fsrank.model_selection.scoring import Scorer
 from fsrank.report import class_curves, methods, wording
+from fsrank.report.labels import in_words
 from fsrank.report.page import with_code
 from fsrank.synthetic import planted
 
@@ -160,7 +161,7 @@ def test_added_value_takes_signal_and_an_interval_above_zero(signal, low, claime
         ([1, 0.9, 0.6], "much the same"),
         (
             [1] * 9 + [0],
-            "partly different list: the average marker was chosen in 90% of the folds, and 1 in",
+            "partly different list: the average marker was chosen in 90% of the folds, and no fold",
         ),
         ([0.9, 0.2, 0.1], "unstable"),
     ],
@@ -169,14 +170,15 @@ def test_words_about_stability_follow_the_shares(shares, words):
     assert words in wording.stability(shares)
 
 
-@pytest.mark.parametrize(("n_tied", "words"), [(1, "ranks first"), (9, "9 of 77"), (74, "hardly")])
-def test_only_a_pair_that_ties_with_none_ranks_first(n_tied, words):
-    gmeans = [1.0] + [0.995] * (n_tied - 1) + [0.9] * (77 - n_tied)
-    pair = {"selector": "fisher", "classifier": "svm", "n_features": 5, "gmean_sd": 0.0}
-    scores = pl.DataFrame(pair | {"gmean": gmeans})
-    said = wording.pair(SimpleNamespace(scores=scores, protocol=STANDARD))
-    assert words in said
-    assert ("ranks first" in said) == (n_tied == 1)
+def test_the_words_the_table_and_the_heat_map_give_the_same_pair(analysis, folder):
+    pick, scores = analysis.recommendation.pick, table(folder, "pair_scores")
+    assert scores["selector", "classifier"].row(0) == (pick.selector, pick.classifier)
+    assert f"use {in_words(pick.classifier)} on" in wording.answers(analysis)["Which pair?"]
+    cell = STANDARD.pairs.index((pick.selector, pick.classifier))
+    [axes] = analysis.plot_pair_heat_map().axes
+    assert axes.texts[cell].get_text() == f"{pick.expected_loss:.2f}"
+    assert axes.collections[0].get_array().ravel()[cell] == pytest.approx(1, abs=0.05)
+    assert {"gmean", "n_features", "expected_gap"} <= set(scores.columns)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
 
 def test_every_result_is_short_as_text_and_safe_as_html(analysis):
     prediction = analysis.validations["ensemble"]
-    results = [analysis, analysis.evaluation, analysis.key_features, prediction]
+    results = [analysis, analysis.recommendation.evaluation, analysis.key_features, prediction]
     results += [prediction.validation, planted(), fsrank.recommend(planted(), probe_repeats=0)]
     for result in results:
         assert len(repr(result)) < 2500

@@ -44,7 +44,7 @@ def test_from_a_file_to_a_report_and_predictions(
     for name in (figure, f"validation_{figure}", "forest", "volcano"):
         assert (out / f"figures/{name}.svg").exists()
     assert (out / "figures/pair_heat_map.svg").exists() == is_searched
-    assert ("<code>fsrank evaluate</code>" in page) != is_searched
+    assert ("were not run. <code>fsrank evaluate</code>" in page) != is_searched
     assert not [word for word in ("positive class", "alanced accuracy", "Gmean") if word in page]
     assert pl.read_csv(out / "tables/held_out_predictions.csv")[column].count() == 80
 

@@ -111,7 +111,7 @@ def test_50000_features_with_symbols_stay_under_10_mb(analysis, folder, open_pag
     wide = replace(
         analysis, problem=replace(problem, X=X, var=var), selection_shares=np.zeros(50_000)
     )
-    vars(wide).update(evaluation=analysis.evaluation, key_features=analysis.key_features)
+    vars(wide).update(recommendation=analysis.recommendation, key_features=analysis.key_features)
     drawn = {f"figures/{file.name}": file.read_bytes() for file in folder.glob("figures/*")}
     with pytest.MonkeyPatch.context() as patch:
         # As little room for each sample as a study of 250 samples has.
