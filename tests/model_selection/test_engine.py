@@ -114,7 +114,8 @@ def test_a_processor_without_wide_vectors_gives_the_same_scores(tmp_path, cache)
     np.savez(tmp_path / "data.npz", X=X, y=y)
     program = (
         "import fsrank, numpy as np; data = np.load('data.npz');"
-        "np.save('curves', fsrank.evaluate(**data, protocol='paper', repeats=1).mean_curves)"
+        "scores = fsrank.evaluate(**data, protocol='paper', repeats=1, threads=1);"
+        "np.save('curves', scores.mean_curves)"
     )
     kernels = str(cache.mkdir("narrow-kernels"))  # compiled again only when their source changes
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": kernels}

@@ -9,7 +9,8 @@ from fsrank.data.problem import prepare
 from fsrank.methods.classifiers.registry import CLASSIFIERS
 from fsrank.methods.forest.growing import Cases, ForestSettings
 from fsrank.methods.forest.permutation import permutation_importance
-from fsrank.methods.training import Training
+from fsrank.methods.selectors.relieff import relieff
+from fsrank.methods.training import MANY_SAMPLES, Training
 from fsrank.model_selection.folds import prepare_all
 from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import PROTOCOLS, protocol_for
@@ -70,7 +71,7 @@ def run_every_kernel() -> None:
         score_pairs(numeric, protocol_for(numeric.outcome.kind), range(1), threads=1)
         fit_signature(numeric, None, 0)
         feature_effects(numeric, 0)
-    fit_members(prepare_all(prepare(planted(600, 8)), (0,)).training, [Recipe("relieff", "lda")])
+    relieff(prepare_all(prepare(planted(MANY_SAMPLES + 1, 20)), (0,)).training, 1)
     # Many samples in many classes take a forest with wider keys.
     y = np.arange(600) % 33
     cases = Cases(y.astype(np.uint16)[:, None], y, np.arange(600))
