@@ -247,11 +247,10 @@ def analyse(
 
     # The models are locked by now, so nothing of the validation cohort can reach them.
     validations = {}
-    made_for_it = _on_any_scale(model) if problem.across_scales else model
     if validation is not None:
         for name in (COMBINED if COMBINED in learners else ENSEMBLE, SIGNATURE):
             validations[name] = apply_model(
-                made_for_it, validation, name == SIGNATURE, False, settings.prevalence
+                model.on_any_scale(), validation, name == SIGNATURE, False, settings.prevalence
             )
 
     assessments, chosen = {}, list[Integers]()
@@ -268,12 +267,6 @@ def analyse(
             assessments[name, VALIDATION] = prediction.validation.assessment
     shares = selection_shares(chosen or [np.arange(0)], len(problem.features))
     return Analysis(problem, settings, test, model, assessments, shares, validations, stage)
-
-
-def _on_any_scale(model: SavedModel) -> SavedModel:
-    """A model that was made for another cohort's scale must not refuse that very cohort."""
-    ensemble, signature = (replace(model.predictor(each), any_scale=True) for each in (False, True))
-    return replace(model, ensemble=ensemble, signature=signature)
 
 
 def learners_for(problem: Problem, settings: EnsembleSettings) -> dict[str, Learner]:

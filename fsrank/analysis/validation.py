@@ -35,7 +35,8 @@ def transfer(
     learners = learners_for(problem, settings.ensemble)
     learn = learners.get(COMBINED, learners[ENSEMBLE])
     [fitted] = parallel_map(learn, [problem], threads, progress)
-    prediction = apply_model(saved_model(problem, settings.target(problem), fitted), tested)
+    model = saved_model(problem, settings.target(problem), fitted)
+    prediction = apply_model(model.on_any_scale(), tested)
     if not (validation := prediction.validation) or validation.performance.is_empty():
         raise InputError(
             f"No sample of {tested.name} could be tested. {' '.join(prediction.notes)}"

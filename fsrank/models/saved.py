@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -100,6 +100,13 @@ class SavedModel:
         if chosen is None:
             raise InputError("This model file holds no signature. `fsrank analyze` makes one.")
         return chosen
+
+    def on_any_scale(self) -> Self:
+        """For the very cohort that it was made for, which it must not refuse."""
+        ensemble, signature = (
+            each and replace(each, any_scale=True) for each in (self.ensemble, self.signature)
+        )
+        return replace(self, ensemble=ensemble, signature=signature)
 
     @property
     def signature_names(self) -> tuple[tuple[str, ...], tuple[str, ...], str | None]:
