@@ -1,8 +1,9 @@
-"""Time `fsrank recommend` as a whole command, and retraining on 93 and on 1,000 datasets.
+"""Time `fsrank recommend` as a whole command, and retraining on generated repositories.
 
-python benchmarks/recommendations_speed.py --protocol paper --cache SCORES
+python benchmarks/recommendations_speed.py --protocol paper
 """
 
+import argparse
 import time
 from dataclasses import replace
 from functools import partial
@@ -11,15 +12,15 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
-from corpus import problems
-from starter import CORPORA, known, scores_parser
 from timing import run_python, seconds
 
 from fsrank.api.evaluation import evaluate
 from fsrank.api.recommendation import recommend
 from fsrank.metamodels.knowledge import ScoredDataset
 from fsrank.metamodels.retraining import train
-from fsrank.model_selection.protocols import Protocol
+from fsrank.metamodels.starter import starter
+from fsrank.model_selection.protocols import Protocol, protocol_named
+from fsrank.model_selection.result import Evaluation
 from fsrank.synthetic import planted
 
 
@@ -49,14 +50,24 @@ def time_probe(protocol: Protocol) -> None:
     )
 
 
-def generated(real: list[ScoredDataset], count: int) -> list[ScoredDataset]:
+def made_up_repeats(protocol: Protocol, scores: np.ndarray) -> Evaluation:
+    """For the probe's replay, whose time does not depend on the values."""
+    sizes = np.tile(protocol.sizes, (len(scores), 1))
+    noise = np.random.default_rng(0).normal(0, 0.02, (protocol.repeats, *sizes.shape))
+    return Evaluation(protocol, 0, protocol.pairs, sizes, {"gmean": scores[:, None] + noise})
+
+
+def generated(protocol: Protocol, count: int) -> list[ScoredDataset]:
     """Noisy copies of real datasets, each a study of its own."""
-    generator = np.random.default_rng(0)
+    generator, real = np.random.default_rng(0), starter(protocol).knowledge.datasets
     return [
         replace(
             source,
             name=f"generated_{number}",
             study=None,
+            aliases=(),
+            starter=False,
+            evaluation=made_up_repeats(protocol, source.scores),
             fingerprint=str(number),
             sample_hashes=generator.integers(
                 2**32, size=len(source.sample_hashes), dtype=np.uint32
@@ -82,22 +93,18 @@ def time_training(protocol: Protocol, own: list[ScoredDataset]) -> None:
 
 
 def main() -> None:
-    parser = scores_parser(__doc__)
-    parser.add_argument("--generated", type=int, nargs="*", default=[1000], help="numbers of rows")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--protocol", type=protocol_named, default=protocol_named())
+    parser.add_argument(
+        "--generated", type=int, nargs="*", default=[100, 1000], help="numbers of rows"
+    )
     arguments = parser.parse_args()
     protocol = arguments.protocol
     time_commands(protocol)
     time_probe(protocol)
-    real = [
-        known(problem, protocol, arguments.cache)
-        for corpus in CORPORA
-        for problem in problems(arguments.shared, corpus)
-    ]
     # The run on 3 datasets also imports TensorFlow, LightGBM and Optuna.
-    for own in (*(generated(real, count) for count in (1, 3, 12)), real):
-        time_training(protocol, own)
-    for count in arguments.generated:
-        time_training(protocol, generated(real, count))
+    for count in (1, 3, 12, *arguments.generated):
+        time_training(protocol, generated(protocol, count))
 
 
 if __name__ == "__main__":

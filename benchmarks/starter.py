@@ -6,20 +6,21 @@ Every dataset is described again, and the metamodels are fitted again. Scoring t
 time, so a dataset keeps its shipped scores unless its values have changed or `--redo` names it.
 
 Each dataset's curves go to the cache folder as soon as they are known. A stopped run resumes from
-them, and benchmarks/recommendations.py reads them. After a method changes, use a new folder.
+them. After a method changes, use a new folder.
 """
 
 import argparse
 import multiprocessing
 import zlib
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from corpus import argument_parser, files, problem_in
+from starter_cohorts import COHORTS, SHARED_PATIENTS, Cohort
 
 from fsrank._runtime import durable
 from fsrank._runtime.threads import serial_blas, thread_count
@@ -34,7 +35,16 @@ from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import Pair, Protocol, protocol_named
 from fsrank.model_selection.result import Evaluation
 
-CORPORA = ("paper", "extra")
+Source = Path | Cohort
+
+
+def sources(shared: Path) -> dict[str, Sequence[Source]]:
+    """By corpus."""
+    return {part: files(shared, part) for part in ("paper", "extra")} | {"cohorts": COHORTS}
+
+
+def problem_of(source: Source, shared: Path) -> Problem:
+    return source.problem(shared) if isinstance(source, Cohort) else problem_in(source)
 
 
 def scores_parser(description: str | None) -> argparse.ArgumentParser:
@@ -44,26 +54,14 @@ def scores_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def known(problem: Problem, protocol: Protocol, cache: Path) -> ScoredDataset:
-    """With the curves of every pair."""
-    curves = evaluation(problem, protocol, protocol.pairs, cache)
-    return replace(described(problem, curves.mean_curves.max(axis=1)), evaluation=curves)
-
-
-def described(problem: Problem, scores: np.ndarray) -> ScoredDataset:
-    identity = problem.name, problem.study, problem.fingerprint, hash_samples(problem.X)
-    with serial_blas():
-        return ScoredDataset(*identity, describe(problem), scores)
-
-
 def evaluation(
-    problem: Problem, protocol: Protocol, pairs: tuple[Pair, ...], cache: Path, threads=None
+    problem: Problem, protocol: Protocol, pairs: tuple[Pair, ...], cache: Path
 ) -> Evaluation:
     key = f"{problem.fingerprint[:12]}-{zlib.crc32(repr(pairs).encode()):08x}"
     path = cache / protocol.name / f"{problem.name}-{key}.npz"
     if not path.is_file():
         repeats = range(protocol.repeats)
-        scored = score_pairs(problem, protocol, repeats, pairs=pairs, threads=threads)
+        scored = score_pairs(problem, protocol, repeats, pairs=pairs, threads=1)
         path.parent.mkdir(parents=True, exist_ok=True)
         with durable.replacing(path) as unfinished, unfinished.open("wb") as file:
             np.savez(file, sizes=scored.sizes, gmean=scored.curves["gmean"])
@@ -71,13 +69,13 @@ def evaluation(
         return Evaluation(protocol, 0, pairs, kept["sizes"], {"gmean": kept["gmean"]})
 
 
-def refreshed(path: Path, arguments: argparse.Namespace) -> ScoredDataset:
-    problem, protocol = problem_in(path), arguments.protocol
+def refreshed(source: Source, arguments: argparse.Namespace) -> ScoredDataset:
+    problem, protocol = problem_of(source, arguments.shared), arguments.protocol
     shipped = {each.fingerprint: each.scores for each in starter(protocol).knowledge.datasets}
     old = shipped.get(problem.fingerprint, np.full(len(protocol.pairs), np.nan))
 
     def with_scores_of(pairs):
-        scores, curves = old.copy(), evaluation(problem, protocol, pairs, arguments.cache, 1)
+        scores, curves = old.copy(), evaluation(problem, protocol, pairs, arguments.cache)
         scores[list(map(protocol.pairs.index, pairs))] = curves.mean_curves.max(axis=1)
         return scores
 
@@ -96,7 +94,10 @@ def refreshed(path: Path, arguments: argparse.Namespace) -> ScoredDataset:
     if pairs:
         moved = np.abs(scores - old).max()
         print(f"{problem.name}: {len(pairs)} pairs scored, moving up to {moved:.4f}", flush=True)
-    return replace(described(problem, scores), starter=True)
+    identity = problem.name, problem.study, problem.fingerprint, hash_samples(problem.X)
+    aliases = SHARED_PATIENTS.get(problem.study or "", ())
+    with serial_blas():
+        return ScoredDataset(*identity, describe(problem), scores, starter=True, aliases=aliases)
 
 
 def main() -> None:
@@ -116,14 +117,12 @@ def main() -> None:
     if unknown := set(arguments.methods or ()) - {*protocol.selectors, *protocol.classifiers}:
         parser.error(f"the protocol has no {', '.join(unknown)}")
 
-    paths = [path for corpus in CORPORA for path in files(arguments.shared, corpus)]
-    largest_first = sorted(paths, key=lambda path: -path.stat().st_size)
+    every_source = [each for corpus in sources(arguments.shared).values() for each in corpus]
     with ProcessPoolExecutor(arguments.processes, multiprocessing.get_context("spawn")) as pool:
-        results = pool.map(partial(refreshed, arguments=arguments), largest_first)
-        by_path = dict(zip(largest_first, results, strict=True))
-    knowledge = KnowledgeBase(protocol, tuple(map(by_path.get, paths)))
+        datasets = tuple(pool.map(partial(refreshed, arguments=arguments), every_source))
+    knowledge = KnowledgeBase(protocol, datasets)
     slow = [metamodel for metamodel in METAMODELS.values() if metamodel.slow]
-    version, _ = fit_and_try(knowledge, len(knowledge), slow, arguments.processes)
+    version, _ = fit_and_try(knowledge, len(knowledge), slow, arguments.processes, ten_fold=False)
     size = (arguments.out or starter_path(protocol)).write_bytes(version.to_bytes())
     print(f"{len(knowledge)} datasets, {len(set(knowledge.studies))} studies, {size:,} bytes")
 

@@ -26,7 +26,8 @@ def known(number, study=None, sample_hashes=(), repeats=6):
     trend = random.choice([-1, 1]) * random.uniform(0.5, 1.5)
     described |= {name: trend + random.normal(0, 0.2) for name in PAPER_NAMES[:15]}
     scores = 0.8 + trend * np.linspace(-0.05, 0.05, 12) + random.normal(0, 0.005, 12)
-    landmarks = scores + random.normal(0, 0.01, 12)
+    landmarks = random.normal(0.8, 0.01, len(PLAIN.names))
+    landmarks[list(map(PLAIN.place_of, PAPER.pairs))] += scores - 0.8
     curves = evaluation(scores, repeats, noise=0.005, seed=number)
     return ScoredDataset(
         name=f"set_{number}",

@@ -8,6 +8,7 @@ from fsrank._runtime.display import Displayed
 from fsrank._runtime.threads import Progress
 from fsrank.api.inputs import as_problem, warn_of
 from fsrank.data.problem import Problem
+from fsrank.metamodels import probe
 from fsrank.metamodels.recommendation import Ranking, chosen_model, recommend_pairs
 from fsrank.metamodels.starter import starter
 from fsrank.metamodels.version import ModelVersion
@@ -145,6 +146,10 @@ def recommend(
         study=study,
     )
     chosen = protocol_for(problem.outcome.kind, protocol)
+    if model == probe.NAME:
+        from fsrank.repository.jobs.compiling import compile_if_first_run
+
+        compile_if_first_run(threads)
     version = model_version(chosen, model, None if problem.numeric else home)
     ranking = recommend_pairs(
         problem, version, model, probe_repeats, seed=seed, threads=threads, progress=progress

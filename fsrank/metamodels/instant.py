@@ -1,7 +1,7 @@
 """The instant model: ridge regressions from a dataset's landmarks to its pairs' scores.
 
 Selector effects, classifier effects and interactions each have a regression of their own, from
-the same part of the landmarks' grid. That leaves few enough weights for under 100 datasets.
+the same part of the landmarks' grid. That leaves few enough weights for about 100 datasets.
 """
 
 import numpy as np
@@ -11,16 +11,20 @@ from fsrank.metamodels.base import Metamodel, TrainingSet, Weights, fit_scaling,
 from fsrank.metamodels.effects import projections, structured
 from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN, LandmarkGrid
 from fsrank.metamodels.metafeatures.signal import SIGNAL_NAMES
+from fsrank.metamodels.metafeatures.subsample import MOST_SAMPLES
 from fsrank.metamodels.posterior import Prior
 from fsrank.model_selection.protocols import Protocol
 
 NAME = "instant"
 
-_PENALTY = 20.0
+_PENALTY = 40.0
 # An input that is scaled up is penalised less. The landmarks have weight 1.
-_INTERCEPT_WEIGHT = 3.0
-_SIGNAL_WEIGHTS = (0.15, 0.15, 0.0)
+_INTERCEPT_WEIGHT = 5.0
+_SIGNAL_WEIGHTS = (0.3, 0.3, 0.15)
 """For selector effects, classifier effects and interactions."""
+_STAND_IN_SHARE = 0.5
+"""Before anything is learned, a pair is expected to show this share of its landmark's lead."""
+_FARTHEST_LEAD = 1.5  # in standard deviations of the landmarks
 _LEAST_SPREAD = 0.005
 # The regression of the errors' size is shrunk towards these.
 _USUAL_ERROR, _USUAL_SPREAD, _USUAL_SAMPLING_ERROR, _USUAL_DOUBT = 0.015, 0.025, 0.05, 0.5
@@ -35,15 +39,20 @@ def prior(weights: Weights, metafeatures: Floats) -> Prior:
         mean=_predict(weights, row)[0],
         covariance=scale**2 * weights["covariance"],
         scale_doubt=float(weights["scale_doubt"]),
-        level=_landmarks(row)[0].item(),
+        level=level(metafeatures),
         sampling_error=_sampling_error(row).item(),
     )
 
 
+def level(metafeatures: Floats) -> float:
+    """The landmarks' mean Gmean."""
+    return _landmarks(metafeatures[None])[0].item()
+
+
 def traits(metafeatures: Floats) -> Floats:
     """For comparing datasets: the signal metafeatures, and the landmarks' mean and spread."""
-    level, _, spread = _landmarks(metafeatures)
-    return np.hstack([metafeatures[:, : len(SIGNAL_NAMES)], level, np.log(spread)])
+    mean, _, spread = _landmarks(metafeatures)
+    return np.hstack([metafeatures[:, : len(SIGNAL_NAMES)], mean, np.log(spread)])
 
 
 def _grid(protocol: Protocol) -> LandmarkGrid:
@@ -65,14 +74,16 @@ def _fit(examples: TrainingSet) -> Weights:
     design, targets = design / sizes, targets / sizes
 
     parts = projections(len(protocol.selectors), len(protocol.classifiers))
+    first, cells = design.shape[1] - len(grid.names), len(grid.selectors) * len(grid.classifiers)
+    places = [first + grid.place_of(pair) for pair in protocol.pairs]
+    coefficients = _STAND_IN_SHARE * np.eye(design.shape[1])[:, places] @ parts.sum(axis=0)
+    targets -= design @ coefficients
     landmark_parts = projections(len(grid.selectors), len(grid.classifiers))
-    coefficients = np.zeros((design.shape[1], targets.shape[1]))
     residuals = np.zeros_like(targets)
     for part, landmark_part, weight in zip(parts, landmark_parts, _SIGNAL_WEIGHTS, strict=True):
-        # The lens shows each regression its own part of the landmarks, and no other.
-        lens = weight * np.eye(design.shape[1])
-        lens[0, 0] = _INTERCEPT_WEIGHT
-        lens[-len(grid.names) :, -len(grid.names) :] = landmark_part
+        # The lens shows each regression its own part of the grid, and no other.
+        lens = np.diag([_INTERCEPT_WEIGHT, *[weight] * len(SIGNAL_NAMES), *[1] * len(grid.names)])
+        lens[first : first + cells, first : first + cells] = landmark_part
         fitted, left_out = _ridge(design @ lens, targets @ part, _PENALTY)
         coefficients += lens @ fitted
         residuals += left_out
@@ -106,29 +117,30 @@ def _ridge(design: Floats, targets: Floats, penalty: float) -> tuple[Floats, Flo
 def _landmarks(metafeatures: Floats) -> tuple[Floats, Floats, Floats]:
     """The landmarks' mean, their differences from it, and the size of those differences."""
     landmarks = metafeatures[:, len(SIGNAL_NAMES) :]
-    level = landmarks.mean(axis=1, keepdims=True)
-    return level, landmarks - level, landmarks.std(axis=1, keepdims=True) + _LEAST_SPREAD
+    mean = landmarks.mean(axis=1, keepdims=True)
+    return mean, landmarks - mean, landmarks.std(axis=1, keepdims=True) + _LEAST_SPREAD
 
 
 def _design(scaling: Weights, metafeatures: Floats) -> Floats:
     """Where the landmarks lie close together so do the pairs, and every effect is small."""
     _, differences, spread = _landmarks(metafeatures)
     signal = scaled(scaling, metafeatures[:, : len(SIGNAL_NAMES)])
-    return np.hstack([spread, spread * signal, differences])
+    leads = _FARTHEST_LEAD * np.tanh(differences / spread / _FARTHEST_LEAD)
+    return spread * np.hstack([np.ones_like(spread), signal, leads])
 
 
 def _scale_design(metafeatures: Floats) -> Floats:
     """The errors grow with the landmarks' spread and noise, each relative to its usual size."""
-    spread, error = _landmarks(metafeatures)[2], _sampling_error(metafeatures)
+    spread, error = _landmarks(metafeatures)[2], _sampling_error(metafeatures, MOST_SAMPLES)
     relative = np.hstack([spread / _USUAL_SPREAD, error / _USUAL_SAMPLING_ERROR])
     return np.hstack([np.ones_like(spread), np.log(relative)])
 
 
-def _sampling_error(metafeatures: Floats) -> Floats:
-    """The binomial standard error of an accuracy at the landmarks' mean."""
-    level = _landmarks(metafeatures)[0]
-    samples = np.exp(metafeatures[:, [SIGNAL_NAMES.index("log_samples")]])
-    return np.sqrt(level * (1 - level) / samples) + _LEAST_SPREAD
+def _sampling_error(metafeatures: Floats, most_samples: float = np.inf) -> Floats:
+    """The standard error of an accuracy at the landmarks' mean, plus a third of a sample."""
+    mean = _landmarks(metafeatures)[0]
+    samples = np.exp(metafeatures[:, [SIGNAL_NAMES.index("log_samples")]]).clip(max=most_samples)
+    return np.sqrt((mean * (1 - mean)).clip(min=0) / samples) + 1 / 3 / samples
 
 
 def _predict(weights: Weights, metafeatures: Floats) -> Floats:

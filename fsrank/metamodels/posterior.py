@@ -17,8 +17,10 @@ _SCALES = np.linspace(-2.5, 2.5, 7)
 """How wrong the prior may be about the size of its own errors, in standard deviations."""
 # A smoothed peak is steadier than one point of a curve; a full evaluation's peak is not smoothed,
 # which adds to its difference from the probe's.
-_PEAK_NOISE = 0.5
+_PEAK_NOISE = 0.7
 _FULL_EVALUATION_NOISE = 2.5
+_DOUBT_BY_GAP = 0.35
+"""A pair that lags is less steady than the leaders are, by this share of its lag."""
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,9 @@ class Posterior:
     def gaps(self) -> dict[str, Floats]:
         """For each pair: its gap to the best with a 90% interval, and its chance to be the best."""
         draws, scores = self._draws, self._draws.clip(max=1)
-        best = scores.max(axis=1, keepdims=True)
-        low, high = np.quantile(best - scores, [_TAIL, 1 - _TAIL], axis=0)
+        doubts = _DOUBT_BY_GAP * (self.mean.max() - self.mean)
+        gaps = np.random.default_rng(1).normal(scores.max(axis=1, keepdims=True) - scores, doubts)
+        low, high = np.quantile(gaps, [_TAIL, 1 - _TAIL], axis=0).clip(min=0)
         return {
             "expected_gap": self.expected_gaps(),
             "gap_low": low,

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank._runtime.arrays import Floats, Mask
+from fsrank.data.problem import Problem
 from fsrank.metamodels.posterior import Prior, posterior
 from fsrank.metamodels.probe_result import ProbeResult
 from fsrank.model_selection.protocols import PAPER, Pair, Protocol
@@ -42,21 +43,23 @@ _PAPER_PLAN = Plan(2, (0.85, 0.3, 0.3, 0.25))  # under an eighth of the protocol
 
 
 def plan_for(
-    protocol: Protocol, class_sizes: Integers | None = None, repeats: int | None = None
+    protocol: Protocol, problem: Problem | None = None, repeats: int | None = None
 ) -> Plan:
-    """`class_sizes` count subjects; without them, it is the plan for a small study."""
+    """Without a problem, it is the plan for a small study."""
     usual = _PAPER_PLAN if protocol.name == PAPER.name else _USUAL_PLAN
-    if repeats or class_sizes is None:
+    if repeats or problem is None:
         return replace(usual, repeats=repeats or usual.repeats)
-    subjects = effective_size(class_sizes)
+    subjects = effective_size(problem)
     if subjects >= _ENOUGH_FOR_ONE_FOLD:
         return Plan(1, usual.rounds[1:2], one_fold=True)
     return Plan(1, usual.rounds[:2]) if subjects >= _MANY_SUBJECTS else usual
 
 
-def effective_size(class_sizes: Integers) -> float:
-    """The size of a study of equal classes whose Gmean would be as precise."""
-    return len(class_sizes) ** 2 / float(np.sum(1 / class_sizes))
+def effective_size(problem: Problem) -> float:
+    """The subjects in a study of equal classes whose Gmean would be as precise."""
+    cells = np.unique(np.column_stack([problem.strata, problem.groups]), axis=0)
+    subjects = np.unique(cells[:, 0], return_counts=True)[1]
+    return len(subjects) ** 2 / float(np.sum(1 / subjects))
 
 
 def race(prior: Prior, result: ProbeResult, run: Run, plan: Plan) -> ProbeResult:

@@ -20,7 +20,7 @@ from fsrank.model_selection.result import Evaluation
 from fsrank.model_selection.splitters import Split, StratifiedFolds, seed_for
 
 # A probe's repeats are none of those that `evaluate` runs, which is thus a fair check of it.
-FIRST_REPEAT = 1_000_000
+_FIRST_REPEAT = 1_000_000
 
 _Scored = tuple[Floats, dict[str, Floats]]
 """A repeat's curves as the probe reads them, and those of each of the protocol's metrics."""
@@ -36,13 +36,8 @@ def run_probe(
     progress: Progress | None = None,
 ) -> tuple[ProbeResult, Evaluation]:
     """The result, and the plain scores of the repeats in which every pair ran."""
-    scorer = FoldScorer.of(problem, protocol, protocol.pairs, methods_of(protocol))
-    if scorer.problem.coincidence:
-        raise InputError(
-            f"No pair can be ranked, since {scorer.problem.coincidence}. "
-            "If the batches are no such thing, use --batch none."
-        )
-    runner = _Runner(scorer, seed, threads, progress)
+    runner = Runner.of(problem, protocol, seed, threads, progress)
+    scorer = runner.scorer
     scored = [runner.one_fold()] if plan.one_fold else runner.repeats(range(plan.repeats), scorer)
     curves, metrics = zip(*scored, strict=True)
     sizes = scorer.sizes_by_pair()
@@ -53,11 +48,28 @@ def run_probe(
 
 
 @dataclass(frozen=True)
-class _Runner:
+class Runner:
     scorer: FoldScorer
     seed: int
     threads: int | None
     progress: Progress | None
+
+    @classmethod
+    def of(
+        cls,
+        problem: Problem,
+        protocol: Protocol,
+        seed: int = 0,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> "Runner":
+        scorer = FoldScorer.of(problem, protocol, protocol.pairs, methods_of(protocol))
+        if scorer.problem.coincidence:
+            raise InputError(
+                f"No pair can be ranked, since {scorer.problem.coincidence}. "
+                "If the batches are no such thing, use --batch none."
+            )
+        return cls(scorer, seed, threads, progress)
 
     def repeats(self, repeats: range, scorer: FoldScorer) -> list[_Scored]:
         problem, splits = scorer.problem, self._splits(repeats)
@@ -85,7 +97,7 @@ class _Runner:
 
     def _splits(self, repeats: range) -> list[list[Split]]:
         problem, protocol = self.scorer.problem, self.scorer.protocol
-        fresh = range(FIRST_REPEAT + repeats.start, FIRST_REPEAT + repeats.stop)
+        fresh = range(_FIRST_REPEAT + repeats.start, _FIRST_REPEAT + repeats.stop)
         seed = seed_for(problem, protocol.name, self.seed)
         return StratifiedFolds(fresh, seed, protocol.folds).split(problem)
 

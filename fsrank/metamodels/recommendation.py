@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 import polars as pl
 
-from fsrank._runtime.arrays import Floats, Integers, Mask
+from fsrank._runtime.arrays import Floats, Mask
 from fsrank._runtime.threads import Progress, serial_blas
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError, look_up
@@ -25,6 +25,8 @@ from fsrank.metamodels.version import ModelVersion
 from fsrank.model_selection.protocols import Pair, Protocol, protocol_for
 from fsrank.model_selection.result import Evaluation, pair_table
 
+_EFFORT_INSIDE_A_FOLD = 0.35
+_FEW_ENOUGH_FEATURES = 5000
 _SIMILAR = 5
 _SIMILAR_COLUMNS = {
     "dataset": str,
@@ -92,25 +94,27 @@ def recommend_pairs(
             f"The {model} metamodel has learned only from classes. For a {protocol.outcome} "
             "outcome, the probe alone ranks the pairs: leave out the model and the repeats."
         )
-    evaluation, method = None, f"the {model} metamodel"
+    evaluation, method, level = None, f"the {model} metamodel", 0.0
+    others, similar = np.zeros(0, bool), pl.DataFrame(schema=_SIMILAR_COLUMNS)
     with serial_blas():
-        if problem.numeric:
-            others, similar = np.zeros(0, bool), pl.DataFrame(schema=_SIMILAR_COLUMNS)
-            prior = vague_prior(protocol, problem.n_subjects)
-        else:
-            others = _other_studies(problem, knowledge)
-            described = describe(problem, instant.INSTANT.inputs(protocol))
-            prior = _prior(knowledge, others, described)
-            similar = _similar(knowledge, others, described)
+        if not problem.numeric:
+            others, inputs = _other_studies(problem, knowledge), _instant_inputs(problem, protocol)
+            similar, level = _similar(knowledge, others, inputs), instant.level(inputs)
         if model == probe.NAME:
             from fsrank.metamodels.probe_runner import run_probe  # only a probe imports numba
 
-            plan = probe.plan_for(protocol, _subjects_by_stratum(problem), probe_repeats)
+            prior = (
+                vague_prior(protocol, problem.n_subjects)
+                if problem.numeric
+                else _prior(knowledge, others, inputs)
+            )
+            plan = probe.plan_for(protocol, problem, probe_repeats)
             result, evaluation = run_probe(problem, protocol, prior, plan, seed, threads, progress)
             updated, method = posterior(prior, result), result.description
             seen = {"n_features": result.best_sizes(), "repeats": result.whole_repeats}
             ranking = _ranking(protocol, updated.mean, updated.gaps() | seen)
         elif model == instant.NAME:
+            prior = _prior(knowledge, others, inputs)
             ranking = _ranking(protocol, prior.mean, posterior(prior).gaps())
         else:
             merit = _merit(METAMODELS[model], problem, version, others, threads)
@@ -127,7 +131,7 @@ def recommend_pairs(
         pick=pick_from(ranking, protocol),
         evaluation=evaluation,
         method=method,
-        is_far_above_chance=_is_far_above_chance(problem, prior.level),
+        is_far_above_chance=_is_far_above_chance(problem, level),
     )
 
 
@@ -152,8 +156,8 @@ def instant_order(
     """Best first. The study of any name or fingerprint in `leave_out` is left out too."""
     others = _other_studies(problem, knowledge, leave_out)
     with serial_blas():
-        described = describe(problem, instant.INSTANT.inputs(knowledge.protocol))
-        merit = _prior(knowledge, others, described).mean
+        inputs = _instant_inputs(problem, knowledge.protocol, _EFFORT_INSIDE_A_FOLD)
+        merit = _prior(knowledge, others, inputs).mean
     pairs = knowledge.protocol.pairs
     return [pairs[index] for index in best_first(merit)]
 
@@ -173,8 +177,13 @@ def _other_studies(
     return others
 
 
-def _prior(knowledge: KnowledgeBase, others: Mask, described: dict[str, float]) -> Prior:
-    inputs = np.array([described[name] for name in instant.INSTANT.inputs(knowledge.protocol)])
+def _instant_inputs(problem: Problem, protocol: Protocol, effort: float = 1) -> Floats:
+    names = instant.INSTANT.inputs(protocol)
+    described = describe(problem, names, effort)
+    return np.array([described[name] for name in names])
+
+
+def _prior(knowledge: KnowledgeBase, others: Mask, inputs: Floats) -> Prior:
     return instant.prior(instant.INSTANT.trained(knowledge, [others])[0], inputs)
 
 
@@ -193,15 +202,14 @@ def _merit(
 
 
 def _is_far_above_chance(problem: Problem, level: float) -> bool:
-    """Whether the landmarks' mean Gmean is more than the luck of a small study could give."""
-    subjects = _subjects_by_stratum(problem)
-    chance, counted = 1 / len(subjects), min(probe.effective_size(subjects), MOST_SAMPLES)
-    return not problem.numeric and level > chance + 3.5 * (chance * (1 - chance) / counted) ** 0.5
+    """Whether the landmarks' mean Gmean is more than luck could give.
 
-
-def _subjects_by_stratum(problem: Problem) -> Integers:
-    cells = np.unique(np.column_stack([problem.strata, problem.groups]), axis=0)
-    return np.unique(cells[:, 0], return_counts=True)[1]
+    Their features are screened on all samples, which among very many features finds luck too.
+    """
+    if problem.numeric or problem.X.shape[1] > _FEW_ENOUGH_FEATURES:
+        return False
+    chance, subjects = 1 / problem.n_classes, min(probe.effective_size(problem), MOST_SAMPLES)
+    return level > chance + 3.5 * (chance * (1 - chance) / subjects) ** 0.5
 
 
 def _ranking(protocol: Protocol, merit: Floats, figures: dict) -> pl.DataFrame:
@@ -211,11 +219,11 @@ def _ranking(protocol: Protocol, merit: Floats, figures: dict) -> pl.DataFrame:
     return pairs[best_first(merit)].with_row_index("rank", 1).cast({"rank": pl.Int64})
 
 
-def _similar(knowledge: KnowledgeBase, others: Mask, described: dict[str, float]) -> pl.DataFrame:
+def _similar(knowledge: KnowledgeBase, others: Mask, inputs: Floats) -> pl.DataFrame:
     """By the root mean square difference of the robustly scaled traits."""
     names = instant.INSTANT.inputs(knowledge.protocol)
     known = instant.traits(knowledge.metafeatures(names)[others])
-    this = instant.traits(np.array([[described[name] for name in names]]))
+    this = instant.traits(inputs[None])
     scaling = fit_scaling(known)
     distances = np.sqrt(np.mean((scaled(scaling, known) - scaled(scaling, this)) ** 2, axis=1))
     rows = []

@@ -14,7 +14,9 @@ FEWEST_FOR_TEN_FOLD = 20
 """Below this many studies, most tenths are one study, which would repeat leave-one-out."""
 
 
-def held_out_rounds(studies: Integers, evaluated: int) -> tuple[list[Mask], dict[str, Integers]]:
+def held_out_rounds(
+    studies: Integers, evaluated: int, ten_fold: bool = True
+) -> tuple[list[Mask], dict[str, Integers]]:
     """The datasets that each fold holds out; and for each scheme, rounds by datasets, their fold.
 
     Each round holds out each of the first `evaluated` datasets once.
@@ -22,7 +24,7 @@ def held_out_rounds(studies: Integers, evaluated: int) -> tuple[list[Mask], dict
     distinct, study_of = np.unique(studies[:evaluated], return_inverse=True)
     count = len(distinct)
     plans = {LEAVE_ONE_OUT: [count if count <= MOST_LEFT_OUT_SINGLY else GROUPED_FOLDS]}
-    if count >= FEWEST_FOR_TEN_FOLD:
+    if ten_fold and count >= FEWEST_FOR_TEN_FOLD:
         plans[TEN_FOLD] = [10] * 10
     generator = np.random.default_rng(0)
     held_out: list[Mask] = []

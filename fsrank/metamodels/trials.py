@@ -24,9 +24,10 @@ def fit_and_try(
     evaluated: int,
     metamodels: Iterable[Metamodel],
     threads: int | None = None,
+    ten_fold: bool = True,
 ) -> tuple[ModelVersion, list[Trial]]:
     """Fit on all datasets, and try each of the first `evaluated` under each scheme."""
-    held_out, schemes = held_out_rounds(knowledge.studies, evaluated)
+    held_out, schemes = held_out_rounds(knowledge.studies, evaluated, ten_fold)
     training_sets = [np.ones(len(knowledge), bool), *(~fold for fold in held_out)]
     names = [known.name for known in knowledge.datasets[:evaluated]]
     scores = knowledge.scores[:evaluated]

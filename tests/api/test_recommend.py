@@ -29,7 +29,7 @@ def test_every_metamodel_ranks_every_pair_without_a_repository(protocol, model):
     ranking, pairs = result.ranking, PROTOCOLS[protocol].pairs
     assert sorted(ranking["selector", "classifier"].rows()) == sorted(pairs)
     assert ranking["rank"].to_list() == list(range(1, len(pairs) + 1))
-    assert (result.learned_from, result.left_out) == (93, [])
+    assert (result.learned_from, result.left_out) == (114, [])
     assert result.similar["distance"].is_sorted()
     if model in ("probe", "instant"):
         assert ranking["expected_gap"].round(9).is_sorted()
@@ -76,17 +76,17 @@ def test_a_repositorys_datasets_are_learned_from_but_never_for_themselves(tmp_pa
     score(quick_request(tmp_path))
     options = {"protocol": "paper", "probe_repeats": 0, "home": tmp_path}
     new = fsrank.recommend(planted(20, 12, n_planted=2, seed=1), **options)
-    assert (new.learned_from, new.own_datasets) == (94, 1)
+    assert (new.learned_from, new.own_datasets) == (115, 1)
     assert new.similar["dataset", "starter"].row(0) == ("mine", False)
     assert fsrank.recommend(mine.X[2:], mine.y[2:], **options).left_out == ["mine"]
     assert fsrank.recommend(DATA, **options | {"protocol": "standard"}).own_datasets == 0
-    assert fsrank.recommend(DATA, **options | {"model": "network"}).learned_from == 93
+    assert fsrank.recommend(DATA, **options | {"model": "network"}).learned_from == 114
 
 
 def test_a_named_study_is_left_out():
     result = fsrank.recommend(DATA, probe_repeats=0, study="Yachida_Erawijantari")
     assert result.left_out == ["mtb_erawijantari", "mtb_yachida"]
-    assert result.learned_from == 91
+    assert result.learned_from == 112
 
 
 def test_stored_weights_are_not_used_on_a_study_that_they_saw():
@@ -97,7 +97,6 @@ def test_stored_weights_are_not_used_on_a_study_that_they_saw():
     assert not seen.equals(unseen)
 
 
-@pytest.mark.slow
 def test_a_known_dataset_gets_the_prediction_made_without_its_study(shared, monkeypatch):
     data = fsrank.read(shared / "corpus" / "paper" / "dataset_colon_alon.txt.gz")
     unstored = replace(starter(PROTOCOLS["paper"]), held_out={})
@@ -208,3 +207,11 @@ def test_a_large_study_tries_every_pair_on_one_fold_and_still_finds_the_best():
     assert result.pick.classifier == "naive_bayes"
     assert set(result.ranking["repeats"]) == {0, 1}
     assert result.evaluation.scores["classifier"][0] == "naive_bayes"
+
+
+def test_a_cohort_of_the_starter_takes_its_whole_study_with_it(shared):
+    matrix = pl.read_parquet(shared / "studies" / "crc_metagenomes" / "matrix.parquet")
+    X = matrix.drop("sample")[-20:].to_numpy()
+    left_out = fsrank.recommend(X, np.arange(20) % 2, probe_repeats=0, subjects="none").left_out
+    cohorts = [f"crc_metagenomes_{each}" for each in ("at", "cn", "de", "us")]
+    assert left_out == ["metaml_colorectal", *cohorts]

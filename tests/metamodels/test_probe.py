@@ -6,7 +6,7 @@ from metamodel_fixtures import SIZES, evaluation
 
 from fsrank.metamodels import probe
 from fsrank.metamodels.effects import projections
-from fsrank.metamodels.posterior import Prior, posterior
+from fsrank.metamodels.posterior import Prior, posterior, vague_prior
 from fsrank.metamodels.probe_result import ProbeResult
 from fsrank.model_selection.protocols import PAPER
 
@@ -79,7 +79,9 @@ def test_a_lucky_repeat_does_not_lift_the_pairs_that_alone_ran_in_it():
     assert (after[0] - after[5]) - (before[0] - before[5]) < 0.08 / 4 / 2
 
 
-def test_the_intervals_cover_about_nine_gaps_in_ten():
+def test_the_intervals_cover_about_nine_gaps_in_ten(monkeypatch):
+    # Unlike real pairs, these are all equally steady.
+    monkeypatch.setattr("fsrank.metamodels.posterior._DOUBT_BY_GAP", 0)
     covered = []
     for seed in range(150):
         scores = np.random.default_rng(1000 + seed).normal(0.8, 0.04, 12)
@@ -96,3 +98,11 @@ def test_pairs_that_are_all_perfect_are_all_tied_at_the_fewest_features():
     assert not gaps["gap_low"].any()
     assert gaps["expected_gap"].max() < 0.001
     assert set(result.best_sizes()) == {1}
+
+
+def test_no_prior_favours_a_pair_for_another_outcome():
+    prior = vague_prior(PAPER, 50)
+    gaps = posterior(prior).expected_gaps()
+    assert gaps == pytest.approx(gaps[0])
+    result, _ = probe.replay(prior, evaluation(np.array([*[0.3] * 11, 0.5])))
+    assert posterior(prior, result).expected_gaps()[-1] < 0.001

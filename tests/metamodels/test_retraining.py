@@ -26,7 +26,7 @@ def test_every_metamodel_is_evaluated_on_the_labs_datasets_alone(training):
     assert set(training.evaluations["dataset"]) == {"set_0", "set_1", "set_2", "set_3"}
     assert len(training.recommendations) == 8 * 4 * 12
     assert len(training.tests) == 2 * 28
-    assert training.training_set["starter"].to_list() == [False] * 4 + [True] * 93
+    assert training.training_set["starter"].to_list() == [False] * 4 + [True] * 114
     assert training.note is None
 
 
@@ -87,7 +87,7 @@ def test_no_dataset_is_too_few():
 @pytest.mark.parametrize("protocol", PROTOCOLS.values(), ids=PROTOCOLS)
 def test_the_starter_is_complete(protocol):
     version = starter(protocol)
-    assert version.knowledge.scores.shape == (93, len(protocol.pairs))
+    assert version.knowledge.scores.shape == (114, len(protocol.pairs))
     assert set(version.weights) == {name for name, model in METAMODELS.items() if model.slow}
     for model in METAMODELS.values():
         assert np.isfinite(version.knowledge.metafeatures(model.inputs(protocol))).all()

@@ -5,11 +5,17 @@ Each gives class scores: selectors by classes by test samples by sizes.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from fsrank._runtime.arrays import Floats, Integers
+from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank._runtime.numerics import ratio
+from fsrank.metamodels.metafeatures.subsample import Subsample
+
+ON_ALL_FEATURES = ("ridge", "centroids", "neighbours")
+RIDGE_PENALTY = 20
+_NEIGHBOURS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +76,40 @@ def votes(fold: LandmarkFold) -> Floats:
     middle = (fold.priors @ fold.class_averages @ fold.training)[:, None]
     training, test = (np.tanh(3 * (X - middle)) for X in (fold.training, fold.test))
     return bayes(replace(fold, training=training, test=test), smoothing=0.3)
+
+
+def neighbours(fold: LandmarkFold) -> Floats:
+    scores, distances = [], np.zeros((), np.float32)
+    for start, stop in pairwise([0, *fold.sizes]):
+        test, training = fold.test[..., start:stop], fold.training[..., start:stop]
+        lengths = np.sum(test**2, axis=-1)[..., None] + np.sum(training**2, axis=-1)[:, None]
+        distances = distances + lengths - 2 * test @ training.swapaxes(1, 2)
+        scores.append(_nearest_votes(distances, fold.class_averages))
+    return np.stack(scores, axis=-1).swapaxes(1, 2)
+
+
+def on_all_features(subsample: Subsample, test: Mask) -> Floats:
+    """Test samples by `ON_ALL_FEATURES` by classes, from the samples' inner products alone."""
+    members, similarity = subsample.members[:, ~test], subsample.similarity
+    averages = ratio(members, members.sum(axis=1, keepdims=True))
+    known, new = similarity[np.ix_(~test, ~test)], similarity[np.ix_(test, ~test)]
+    weights = averages.sum(axis=0, dtype=float) * len(known) / len(members)
+    duals = np.linalg.solve(known + RIDGE_PENALTY * (1 + np.diag(1 / weights)), 2 * members.T - 1)
+    distances = similarity.diagonal()[test, None] + known.diagonal() - 2 * new
+    scores = (
+        (new + RIDGE_PENALTY) @ duals,
+        new @ averages.T - np.sum(averages @ known * averages, axis=1) / 2,
+        _nearest_votes(distances, averages),
+    )
+    return np.stack(scores, axis=1)
+
+
+def _nearest_votes(squared_distances: Floats, class_averages: Floats) -> Floats:
+    """The last axis goes from training samples to classes. Nearer samples count for more."""
+    last = min(_NEIGHBOURS, squared_distances.shape[-1]) - 1
+    is_near = squared_distances <= np.partition(squared_distances, last)[..., [last]]
+    votes = is_near / np.sqrt(squared_distances.clip(min=1e-6)) @ class_averages.T
+    return np.log(votes / votes.sum(axis=-1, keepdims=True) + 1e-3)
 
 
 def _leading_terms(terms: int, sizes: Integers) -> Floats:

@@ -14,6 +14,8 @@ _NEIGHBOURS = 6
 """One more than ReliefF's five, since a fold holds out a fifth of them."""
 _JOINTLY_WEIGHED = 300
 _PENALTY = 30
+_CUTS = (0.15, 0.3, 0.5, 0.7, 0.85)
+_COMPETING, _TAKEN = 600, 100
 
 
 def chi2(subsample: Subsample, training: Mask) -> Floats:
@@ -29,6 +31,29 @@ def ranks(subsample: Subsample, training: Mask) -> Floats:
     """Fisher's score of ranks, which like a forest is blind to outliers."""
     ranked = lowest_ranks(np.ascontiguousarray(subsample.X.T)).astype(np.float32)
     return ratio(*scatter(ranked.T / len(subsample.y), training[:, None] * subsample.members))
+
+
+def splits(subsample: Subsample, training: Mask) -> Floats:
+    """How well the best of a few cuts parts the classes, as at the root of a tree."""
+    X, members = subsample.X, training[:, None] * subsample.members
+    cuts = np.sort(X, axis=0)[(np.array(_CUTS) * (len(X) - 1)).astype(int)]
+    return np.max([ratio(*scatter((cut < X).astype(np.float32), members)) for cut in cuts], axis=0)
+
+
+def diverse(subsample: Subsample, training: Mask) -> Floats:
+    """As mRMR: in turn, the feature with most relevance for its likeness to those already taken."""
+    X, folds = subsample.X[:, :_COMPETING], np.arange(len(training))
+    between, total = scatter(X, training[:, None] * subsample.members)
+    relevance = ratio(between, total - between + 1e-6).clip(min=0) + 1e-9
+    directions = ratio(centred(X), np.linalg.norm(centred(X), axis=0))
+    likeness = np.abs(directions.T @ directions).clip(min=0.001)
+    scores = np.zeros((len(training), subsample.X.shape[1]), np.float32)
+    redundancy = np.full_like(relevance, 1e-6)
+    for place in range(min(_TAKEN, X.shape[1]), 0, -1):
+        taken = (relevance / redundancy).argmax(axis=1)
+        scores[folds, taken], relevance[folds, taken] = place, -1
+        redundancy += likeness[taken]
+    return scores
 
 
 def margin(subsample: Subsample, training: Mask) -> Floats:

@@ -13,15 +13,16 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank._runtime.numerics import ZERO_RECALL, ratio
+from fsrank.metamodels import near_misses
 from fsrank.metamodels.metafeatures import landmark_classifiers as classifiers
 from fsrank.metamodels.metafeatures import landmark_selectors as selectors
 from fsrank.metamodels.metafeatures.landmark_classifiers import LandmarkFold
 from fsrank.metamodels.metafeatures.subsample import Subsample
+from fsrank.model_selection.protocols import Pair
 
 _FOLDS = 5
-_MOST_REPEATS = 5
-_PREDICTIONS = 400
-"""Repeats go on until about this many test samples have been classified."""
+_SMALL_STUDY = 80  # a smaller one gets no more repeats than this
+_ALL = "all"
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,30 @@ class LandmarkGrid:
     name: str
     selectors: Mapping[str, Callable[[Subsample, Mask], Floats]]
     classifiers: Mapping[str, Callable[[LandmarkFold], Floats]]
+    selector_stand_ins: Mapping[str, str]
+    classifier_stand_ins: Mapping[str, str]
+    """By the names of the protocol's own methods."""
     sizes: tuple[int, ...]
+    predictions: int
+    """Repeats go on until about this many samples have been classified."""
     balanced: bool
-    """Whether features are standardised, classes weigh the same, and a repeat's folds pool."""
+    """Whether features are standardised, classes weigh the same, a repeat's folds pool, and some
+    classifiers also run on all features."""
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(map("_".join, product([self.name], self.selectors, self.classifiers)))
+        """The grid row by row, and then those on all features."""
+        on_all = product([_ALL], classifiers.ON_ALL_FEATURES if self.balanced else ())
+        cells = (*product(self.selectors, self.classifiers), *on_all)
+        return tuple("_".join([self.name, *cell]) for cell in cells)
+
+    def place_of(self, pair: Pair) -> int:
+        """Where the landmark that is most like this pair stands in `names`."""
+        selector = self.selector_stand_ins.get(pair.selector, _ALL)
+        classifier = self.classifier_stand_ins[pair.classifier]
+        if selector == _ALL and classifier not in classifiers.ON_ALL_FEATURES:
+            classifier = "centroids"
+        return self.names.index(f"{self.name}_{selector}_{classifier}")
 
 
 _SELECTORS = {
@@ -45,7 +63,9 @@ _SELECTORS = {
     "fisher": selectors.fisher,
     "relief": selectors.relief,
     "ranks": selectors.ranks,
+    "splits": selectors.splits,
 }
+_STAND_INS = {"chi2": "chi2", "fisher": "fisher", "relieff": "relief", "forest": "splits"}
 PLAIN = LandmarkGrid(
     "plain",
     _SELECTORS,
@@ -55,53 +75,78 @@ PLAIN = LandmarkGrid(
         "bayes": partial(classifiers.bayes, smoothing=1e-9),
         "logistic": partial(classifiers.ridge, penalty=4),
     },
-    sizes=tuple(range(1, 65)),
+    _STAND_INS,
+    {"svm": "svm", "naive_bayes": "bayes", "logistic": "logistic"},
+    sizes=(1, 2, 3, 4, 6, 8, 11, 15, 20, 27, 36, 48, 64, 80, 100),
+    predictions=800,
     balanced=False,
 )
 BALANCED = LandmarkGrid(
     "balanced",
-    _SELECTORS | {"margin": selectors.margin},
+    _SELECTORS | {"margin": selectors.margin, "diverse": selectors.diverse},
     {
-        "ridge": partial(classifiers.ridge, penalty=20),
+        "ridge": partial(classifiers.ridge, penalty=classifiers.RIDGE_PENALTY),
         "bayes": partial(classifiers.bayes, smoothing=0.1),
         "centroids": partial(classifiers.bayes, smoothing=100),
         "votes": classifiers.votes,
+        "neighbours": classifiers.neighbours,
     },
+    _STAND_INS
+    | {"moderated": "fisher", "kruskal": "ranks", "mutual_information": "splits"}
+    | {"mrmr": "diverse", "elastic_net": "margin", "svm_rfe": "margin"},
+    dict.fromkeys(("logistic", "svm", "lda"), "ridge")
+    | {"naive_bayes": "bayes", "centroids": "centroids", "knn": "neighbours", "forest": "votes"},
     sizes=(2, 5, 20, 50, 100),
+    predictions=400,
     balanced=True,
 )
 
 
-def landmarks(subsample: Subsample, grid: LandmarkGrid) -> dict[str, float]:
-    """For each selector and classifier, the mean Gmean at the best number of features."""
-    held_out = _held_out(subsample)
-    tests = held_out.reshape(-1, len(subsample.y))
-    usable = tests.any(axis=1) & ~tests.all(axis=1)
-    if not usable.any():
+def landmarks(subsample: Subsample, grid: LandmarkGrid, effort: float = 1) -> dict[str, float]:
+    """Each landmark's mean Gmean at its best number of features. Near misses count in part."""
+    y = subsample.y
+    if not (y.any() and subsample.groups.any()):
         return dict.fromkeys(grid.names, 0.0)
-    sizes = np.unique(np.minimum(grid.sizes, subsample.X.shape[1]))
-    scores = np.stack([select(subsample, ~tests[usable]) for select in grid.selectors.values()], 1)
-    hits = np.zeros((len(tests), len(grid.names), len(subsample.members), len(sizes)), np.float32)
-    for index, features in zip(np.flatnonzero(usable), _leading(scores, sizes[-1]), strict=True):
-        fold = _landmark_fold(subsample, features, tests[index], sizes, grid.balanced)
-        votes = np.stack([learn(fold) for learn in grid.classifiers.values()], axis=1)
-        right = _is_right(votes, subsample.y[tests[index]])
-        hits[index] = subsample.members[:, tests[index]] @ right.reshape(-1, *right.shape[2:])
-    counts = tests @ subsample.members.T
+    repeats = max(1, round(effort * grid.predictions / max(len(y), _SMALL_STUDY)))
+    held_out = _held_out(subsample, repeats)
+    where, sizes = held_out.any(axis=-1), np.unique(np.minimum(grid.sizes, subsample.X.shape[1]))
+    tests = held_out[where]
+    scores = np.stack([select(subsample, ~tests) for select in grid.selectors.values()], axis=1)
+    margins = np.zeros((len(y), repeats, len(grid.names), len(sizes)), np.float32)
+    for repeat, test, best in zip(
+        np.nonzero(where)[0], tests, _leading(scores, sizes[-1]), strict=True
+    ):
+        margins[test, repeat] = _margins(subsample, grid, best, test, sizes)
+    chances = near_misses.hit_chances(margins, len(y))
     if grid.balanced:
-        hits, counts = (each.reshape(-1, _FOLDS, *each.shape[1:]).sum(1) for each in (hits, counts))
+        curves = near_misses.expected_gmean(chances, y, np.ones(len(y)))
     else:
-        hits, counts = hits[usable], counts[usable]
-    return dict(zip(grid.names, _mean_gmean(hits, counts).max(axis=1).tolist(), strict=True))
+        by_repeat = zip(chances.swapaxes(0, 1), held_out, strict=True)
+        curves = np.array([_gmean_by_fold(*each, subsample.members) for each in by_repeat])
+    return dict(zip(grid.names, curves.mean(axis=0).max(axis=1).tolist(), strict=True))
 
 
-def _held_out(subsample: Subsample) -> Mask:
+def _margins(
+    subsample: Subsample, grid: LandmarkGrid, features: Integers, test: Mask, sizes: Integers
+) -> Floats:
+    """Test samples by landmarks by sizes."""
+    fold, y = _landmark_fold(subsample, features, test, sizes, grid.balanced), subsample.y[test]
+    scores = np.stack([learn(fold) for learn in grid.classifiers.values()], axis=1)
+    margins = near_misses.margins(scores.transpose(3, 0, 1, 4, 2), y).reshape(
+        len(y), -1, len(sizes)
+    )
+    if not grid.balanced:
+        return margins
+    on_all = near_misses.margins(classifiers.on_all_features(subsample, test), y)
+    return np.hstack([margins, on_all[..., None].repeat(len(sizes), axis=-1)])
+
+
+def _held_out(subsample: Subsample, repeats: int) -> Mask:
     """Repeats by folds by samples. Subjects are dealt out in turn, class by class."""
     subjects = subsample.groups.max() + 1
     # A class goes by its first sample, so that its name does not change the folds.
     firsts = np.unique(subsample.y, return_index=True)[1]
     classes = firsts[subsample.y[np.unique(subsample.groups, return_index=True)[1]]]
-    repeats = min(_MOST_REPEATS, max(2, round(_PREDICTIONS / len(subsample.y))))
     turns = np.argsort(np.argsort(classes + np.random.default_rng(0).random((repeats, subjects))))
     return (turns % _FOLDS)[:, None, subsample.groups] == np.arange(_FOLDS)[:, None]
 
@@ -126,14 +171,12 @@ def _landmark_fold(
     return LandmarkFold(values[:, ~test], values[:, test], members, shares / shares.sum(), sizes)
 
 
-def _is_right(scores: Floats, y: Integers) -> Mask:
-    """Whether the true class alone scores highest. Classes, samples and sizes are the last axes."""
-    true = scores[..., y, np.arange(len(y)), :]
-    return (scores >= true[..., None, :, :]).sum(axis=-3, dtype=np.int16) == 1
-
-
-def _mean_gmean(hits: Floats, counts: Floats) -> Floats:
-    """From rounds by landmarks by classes by sizes. A class absent from a round does not count."""
-    counts = counts[:, None, :, None]
-    logs = np.log(ratio(hits, counts).clip(min=ZERO_RECALL)) * (counts > 0)
-    return np.exp(logs.sum(axis=2) / (counts > 0).sum(axis=2)).mean(axis=0, dtype=np.float64)
+def _gmean_by_fold(chances: Floats, tests: Mask, members: Floats) -> Floats:
+    """The folds' mean Gmean. In so few samples, a class may well have no hit at all."""
+    tested = tests[tests.any(axis=1), None] * members
+    counts, flat = tested.sum(axis=-1, keepdims=True), chances.reshape(len(chances), -1)
+    no_hit = np.exp(tested @ np.log((1 - flat).clip(min=1e-9)))
+    recalls = (ratio(tested @ flat, counts) / (1 - no_hit).clip(min=1e-6)).clip(max=1)
+    power = 1 / np.count_nonzero(counts, axis=1, keepdims=True)
+    factors = (1 - no_hit) * recalls**power + no_hit * ZERO_RECALL**power
+    return np.where(counts > 0, factors, 1).prod(axis=1).mean(axis=0).reshape(chances.shape[1:])

@@ -1,6 +1,6 @@
 """A problem cut down to a fixed size, on which label-aware metafeatures take milliseconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.numerics import ratio
 from fsrank.data.problem import Problem
 from fsrank.metamodels.metafeatures.columns import filled, filled_blocks, largest
+from fsrank.preprocessing.adjusting import adjusted, confounders_of
+from fsrank.preprocessing.pipeline import STEPS
 from fsrank.preprocessing.step import Context
-from fsrank.preprocessing.transforming import fit_transform
 
 MOST_SAMPLES = 400
 MOST_FEATURES = 2000
@@ -25,18 +26,17 @@ class Subsample:
     members: Floats
     """Classes by samples: 1 where the sample is of the class."""
     similarity: Floats
-    """The samples' inner products over all centred features, those left out of `X` too."""
+    """The samples' inner products over all centred features, those left out of `X` too. The
+    features are scaled to a mean variance of 1."""
 
 
 def draw_subsample(problem: Problem, by_kind: bool) -> Subsample:
     """Keep a stratified share of many samples, and the most telling of many features."""
     rows = _thinned(problem.y)
-    X = problem.X if len(rows) == len(problem.y) else problem.X[rows]
     y, groups = (
         np.unique(each[rows], return_inverse=True)[1] for each in (problem.y, problem.groups)
     )
-    if by_kind:
-        X = fit_transform(X, Context(problem.kind, y, problem.has_gaps))(X)
+    X = _preprocessed(problem, rows, y) if by_kind else _of_rows(problem.X, rows)
     members = (y == np.arange(y.max() + 1)[:, None]).astype(np.float32)
     similarity = np.zeros((len(y), len(y)), np.float32)
     strengths = []
@@ -44,8 +44,26 @@ def draw_subsample(problem: Problem, by_kind: bool) -> Subsample:
         block -= block.mean(axis=0)
         similarity += block @ block.T
         strengths.append(ratio(*scatter(block, members)))
+    similarity *= ratio(len(y) * X.shape[1], np.trace(similarity))
     kept = largest(np.concatenate(strengths), MOST_FEATURES)
     return Subsample(_unit_range(filled(X.take(kept, axis=1))), y, groups, members, similarity)
+
+
+def _preprocessed(problem: Problem, rows: Integers, y: Integers) -> Floats:
+    """As a fold would be, but fitted once: normalised, and free of batches and covariates."""
+    X = raw = _of_rows(problem.marked(), rows)
+    context = Context(problem.kind, y, problem.has_gaps, problem.normalise, problem.has_references)
+    context = replace(context, logs_too=True)
+    for fit in STEPS:
+        if step := fit(X, context):
+            X = step(X)
+            context = replace(context, may_have_gaps=context.may_have_gaps or step.opens_gaps)
+    return adjusted(X, confounders_of(problem, rows, raw, (0,)))
+
+
+def _of_rows(X: Floats, rows: Integers) -> Floats:
+    """A wide matrix is not copied without need."""
+    return X if len(rows) == len(X) else X[rows]
 
 
 def scatter(X: Floats, members: Floats) -> tuple[Floats, Floats]:

@@ -6,9 +6,11 @@ from scipy.stats import rankdata
 from sklearn.feature_selection import chi2, f_classif
 from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from fsrank.data.options import InputOptions
 from fsrank.data.problem import prepare
+from fsrank.io.arrays import as_dataset
 from fsrank.metamodels.metafeatures import landmark_classifiers as classifiers
 from fsrank.metamodels.metafeatures import landmark_selectors as selectors
 from fsrank.metamodels.metafeatures.landmarks import BALANCED, PLAIN, landmarks
@@ -109,3 +111,55 @@ def test_a_subsample_is_bounded_and_keeps_a_small_class_and_the_signal():
     assert len(subsample.y) <= MOST_SAMPLES + 10
     assert np.bincount(subsample.y).min() == np.bincount(problem.y).min()
     assert landmarks(subsample, BALANCED)["balanced_fisher_bayes"] > 0.95
+
+
+def test_splits_find_a_marker_that_outliers_hide_and_diverse_skips_a_copy():
+    random, y = np.random.default_rng(0), np.arange(60) % 2
+    X, everyone = random.normal(size=(60, 4)), np.ones((1, 60), bool)
+    X[:, :3] += np.outer(y, [1.5, 1.5, 1.2])
+    X[:, 1] = X[:, 0] + random.normal(0, 0.01, 60)
+    X[:, 3] = np.where(np.arange(60) == 0, 1000, y)
+    subsample = draw_subsample(prepare(as_dataset(X, y, kind="log", subjects="none")), False)
+    assert selectors.splits(subsample, everyone).argmax() == 3
+    assert np.argsort(-selectors.fisher(subsample, everyone)[0]).tolist() == [0, 1, 2, 3]
+    assert np.argsort(-selectors.diverse(subsample, everyone)[0])[:2].tolist() == [0, 2]
+
+
+def test_the_classifiers_on_all_features_equal_scikit_learn(subsample):
+    rows = np.zeros(len(subsample.y), bool)
+    for label in range(3):  # with equal classes, no weights are needed
+        rows[np.flatnonzero(subsample.y == label)[:8]] = True
+    X, y = subsample.X - subsample.X.mean(axis=0), subsample.y[rows]
+    X = np.c_[X / np.sqrt(X.var(axis=0).mean()), np.full(len(X), np.sqrt(20))]
+    ridge, centroids, nearest = classifiers.on_all_features(subsample, ~rows).swapaxes(0, 1)
+    expected = Ridge(20, fit_intercept=False).fit(X[rows], 2 * np.eye(3)[y] - 1).predict(X[~rows])
+    assert ridge == pytest.approx(expected, abs=1e-3)
+    expected = NearestCentroid().fit(X[rows, :-1], y).predict(X[~rows, :-1])
+    assert np.array_equal(centroids.argmax(axis=1), expected)
+    expected = KNeighborsClassifier(weights="distance").fit(X[rows], y).predict_proba(X[~rows])
+    assert np.exp(nearest) - 1e-3 == pytest.approx(expected, abs=1e-3)
+    values, members = X[None, :, :-1], subsample.members[:, rows]
+    fold = classifiers.LandmarkFold(
+        values[:, rows], values[:, ~rows], members, np.ones(3) / 3, np.array([4, 30])
+    )
+    assert pytest.approx(nearest, abs=1e-3) == classifiers.neighbours(fold)[0, ..., 1].T
+
+
+def balanced_level(data):
+    return np.mean(list(landmarks(draw_subsample(prepare(data), True), BALANCED).values()))
+
+
+def test_landmarks_allow_for_batches():
+    y = np.arange(100) % 2
+    batches = np.where(np.arange(100) < 16, 1 - y, y)
+    X = np.random.default_rng(0).normal(size=(100, 30)) + 2 * batches[:, None]
+    ignored, allowed_for = (balanced_level(as_dataset(X, y, batches=b)) for b in ("none", batches))
+    assert ignored > 0.75 > 0.65 > allowed_for
+
+
+def test_landmarks_normalise_unless_told_not_to():
+    random, y = np.random.default_rng(0), np.arange(40) % 2
+    X = random.poisson(random.lognormal(7, 1, 300) * (1 + y[:, None])).astype(float)
+    data = as_dataset(X * random.lognormal(0, 0.2, X.shape).round(1), y, kind="counts")
+    assert balanced_level(replace(data, options=replace(data.options, normalise=False))) > 0.95
+    assert balanced_level(data) < 0.7

@@ -51,7 +51,6 @@ def test_equals_the_plain_definitions(shape, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
-@pytest.mark.slow
 def test_reproduces_the_published_values(shared):
     published = pl.read_csv(shared / "reference" / "published_metafeatures.csv")
     files = sorted((shared / "corpus" / "paper").iterdir())
