@@ -1,4 +1,4 @@
-"""The objective of `path_solver`, for one fit with many samples and many features.
+"""The objective of `path_solver`, for one fit with many samples and still more features.
 
 An inverse Hessian would be as large as the values, and slow to learn. Limited-memory BFGS (Liu and
 Nocedal, 1989) keeps a few steps in its place, so a step is two matrix products for all classes.
@@ -14,7 +14,8 @@ from fsrank._runtime.arrays import Floats
 # The penalty keeps the weights within the gradient's length of their optimum.
 _GRADIENT_SHARE = 0.01
 _MOST_STEPS = 500
-_REMEMBERED = 8
+_REMEMBERED = 24
+_FEW_ROWS = 5
 
 _Derivatives = Callable[[Floats], tuple[Floats, Floats]]
 """From margins, the loss's first and second derivatives by each."""
@@ -36,7 +37,7 @@ def solve_large(
 
     def gradient_at(weights: Floats, margins: Floats) -> Floats:
         slopes = derivatives(margins)[0]
-        return weights + np.column_stack([slopes.sum(axis=1), scale * (slopes.astype(X.dtype) @ X)])
+        return weights + np.column_stack([slopes.sum(axis=1), scale * _product(slopes, X)])
 
     weights, margins = np.zeros((len(signs), 1 + X.shape[1])), np.zeros(signs.shape)
     gradient = gradient_at(weights, margins)
@@ -46,7 +47,7 @@ def solve_large(
         if not is_open.any():
             break
         direction = -_times_inverse_hessian(gradient, history) * is_open
-        along = direction[:, :1] + scale * (X @ direction[:, 1:].astype(X.dtype).T).T
+        along = direction[:, :1] + scale * _product(direction[:, 1:], X.T)
         length = _line_search(derivatives, weights, direction, margins, along)
         weights, margins = weights + length * direction, margins + length * along
         change = gradient_at(weights, margins) - gradient
@@ -91,6 +92,12 @@ def _line_search(
         is_inside = (short < newton) & (newton < long)
         length = np.where(is_found, length, np.where(is_inside, newton, (short + long) / 2))
     return length
+
+
+def _product(rows: Floats, X: Floats) -> Floats:
+    """Few rows go one by one, since BLAS copies all of X before it multiplies two matrices."""
+    rows = rows.astype(X.dtype)
+    return (rows[:, None] @ X)[:, 0] if len(rows) <= _FEW_ROWS else rows @ X
 
 
 def _dot(left: Floats, right: Floats) -> Floats:

@@ -7,11 +7,12 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import allocator, kernel
-from fsrank.methods.classifiers.model import LinearModel, fit_sizes, is_large
+from fsrank.methods.classifiers.model import LinearModel, fit_sizes
 from fsrank.methods.loops import squared_length
-from fsrank.methods.training import Training
+from fsrank.methods.training import MANY_SAMPLES, Training
 
 _LEAST_SHRINKAGE = 1e-3
+_MANY_FEATURES = 200  # from here on, LAPACK outruns the kernel
 
 
 def lda(training: Training, sizes: Integers) -> LinearModel:
@@ -22,7 +23,7 @@ def _discriminants(training: Training, sizes: Integers, n_features: int) -> Line
     means = training.moments().means
     # Principal axes stand for more features than there are of them.
     unseen = n_features - means.shape[1]
-    if is_large(training, sizes):
+    if len(sizes) == 1 and len(training.y) > MANY_SAMPLES and sizes[0] > _MANY_FEATURES:
         weights = _solve_large(training.X - means.astype(np.float32)[training.y], means, n_features)
     else:
         residuals = training.X - means[training.y]

@@ -11,9 +11,9 @@ import numpy as np
 
 from fsrank._runtime.arrays import Integers
 from fsrank.methods.classifiers.large_solver import solve_large
-from fsrank.methods.classifiers.model import LinearModel, fit_sizes, is_large
+from fsrank.methods.classifiers.model import LinearModel, fit_sizes
 from fsrank.methods.classifiers.path_solver import solve_path
-from fsrank.methods.training import Training
+from fsrank.methods.training import MANY_SAMPLES, Training
 
 _OPPOSITE_HALVES = np.array([-0.5, 0.5], np.float32)
 
@@ -34,7 +34,7 @@ def _one_against_rest(
     targets = np.arange(1 if n_classes == 2 else 0, n_classes)
     signs = 2.0 * (training.y == targets[:, None]) - 1
     scale, costs = np.float32(math.sqrt(cost)), training.sample_weights()
-    if is_large(training, sizes):
+    if len(sizes) == 1 and sizes[0] > len(training.y) > MANY_SAMPLES:
         weights, intercepts = solve_large(training.X, scale, signs, costs, is_logistic)
     else:
         weights, intercepts = solve_path(training.X, scale, signs, costs, sizes, is_logistic)

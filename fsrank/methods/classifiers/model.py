@@ -43,11 +43,6 @@ def scores_from_votes(votes: Floats) -> Floats:
     return np.log(votes / votes.sum(axis=-1, keepdims=True) + 1e-3)
 
 
-def is_large(training: Training, sizes: Integers) -> bool:
-    """Whether one fit is wanted, of a size at which BLAS and LAPACK outrun the kernels."""
-    return len(sizes) == 1 and len(training.y) > MANY_SAMPLES and sizes[0] > 200
-
-
 def fit_sizes(
     training: Training, sizes: Integers, fit: Callable[[Training, Integers, int], LinearModel]
 ) -> LinearModel:

@@ -52,7 +52,7 @@ def test_the_path_predicts_as_scikit_learn_does(name, n_classes, sparse):
 @pytest.mark.parametrize("name", LINEAR)
 @pytest.mark.parametrize(
     ("sizes", "n_train", "sparse"),
-    [([5, 20, 100], 70, False), ([400], 70, False), ([210], 510, True), ([520], 510, False)],
+    [([5, 20, 100], 70, False), ([400], 70, False), ([520], 510, True), ([520], 510, False)],
 )
 def test_balanced_margins_match_scikit_learn(name, sizes, n_train, sparse):
     training, X_test = split(sizes[-1], 3, sparse, balanced=True, n_train=n_train)
@@ -125,3 +125,15 @@ def test_a_small_class_is_not_ignored(name):
 def test_constant_features_give_finite_scores(name, sizes, n_samples):
     training = training_of(np.ones((n_samples, sizes[-1])), np.arange(n_samples) % 3, balanced=True)
     assert np.isfinite(CLASSIFIERS[name](training, np.array(sizes)).scores(training.X)).all()
+
+
+@pytest.mark.parametrize("name", LINEAR)
+@pytest.mark.parametrize("n_classes", [2, 7])
+def test_one_large_fit_equals_the_last_of_a_path(name, n_classes):
+    training, X_test = split(520, n_classes, balanced=True, n_train=510)
+    training, X_test = training.standardised(), training.standardiser()(X_test)
+    alone, last = (
+        CLASSIFIERS[name](training, np.array(sizes)).scores(X_test)[-1]
+        for sizes in ([520], [5, 520])
+    )
+    assert np.abs(alone - last).mean() < 0.01 * last.std()
