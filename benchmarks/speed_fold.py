@@ -18,10 +18,8 @@ from sklearn.svm import LinearSVC
 from timing import print_row, seconds
 
 from fsrank._runtime.arrays import Integers
-from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem, prepare
 from fsrank.methods.selectors.ranking import best_features
-from fsrank.model_selection.folds import prepare_fold
 from fsrank.model_selection.pairs import FoldScorer, methods_of
 from fsrank.model_selection.protocols import PAPER
 from fsrank.model_selection.splitters import Split, splits
@@ -61,8 +59,9 @@ def scikit_learn_fold(
 
 def compare(problem: Problem) -> tuple[float, float, float]:
     """Our seconds, theirs, and the least share of equal predictions among the classifiers."""
-    split = splits(problem.y, problem.groups, 5, (0,))[0]
-    fold = prepare_fold(problem, split, Kind.LOG, balanced=False, by_kind=False, adjust=False)
+    scorer = FoldScorer.of(problem, PAPER, PAPER.pairs, METHODS)
+    split = splits(problem.y, scorer.problem.groups, 5, (0,))[0]
+    fold = scorer.fold(split)
     rankings, ours = [], []
     for name in PAPER.selectors:
         selector = METHODS.selectors[name]
@@ -75,7 +74,7 @@ def compare(problem: Problem) -> tuple[float, float, float]:
             ours.append(model.scores(fold.X_test[:, top]).argmax(axis=-1))
     theirs: list[Integers] = []
     slow = seconds(partial(scikit_learn_fold, problem, split, rankings, theirs))
-    fast = seconds(partial(FoldScorer(problem, PAPER, PAPER.pairs, METHODS), split))
+    fast = seconds(partial(scorer, split))
     equal = np.reshape(ours, (4, 3, -1)) == np.reshape(theirs[:1200], (4, 3, -1))
     return fast, slow, equal.mean(axis=(0, 2)).min()
 
