@@ -19,8 +19,6 @@ from numpy.typing import DTypeLike, NDArray
 from fsrank._runtime.compiled import allocator
 
 LANES = 32
-HALF = LANES // 2
-"""As many single-precision lanes as fit the widest registers."""
 BYTES = 8 * LANES
 """As many bytes as repay the summing of their lanes."""
 _CACHE_LINE = 64
