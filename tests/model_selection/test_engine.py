@@ -96,7 +96,7 @@ def test_users_add_their_own_methods():
 def test_python_callers_are_warned_of_what_is_left_out():
     X, y = labelled(30)
     with pytest.warns(UserWarning, match="Left out class 7"):
-        fsrank.evaluate(X, np.r_[y[:-2], 7, 7], protocol="paper", repeats=1)
+        fsrank.evaluate(X, np.r_[y[:-2], 7, 7], protocol="paper", repeats=1, outcome="classes")
 
 
 def test_the_command(cli, tmp_path):
