@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from fsrank._runtime.arrays import Integers
 from fsrank.methods.selectors.boruta import BorutaSettings, Verdict, run_boruta
 from fsrank.methods.selectors.ranking import best_features
@@ -24,13 +22,17 @@ class Selection:
 
 
 def select(training: Training, settings: Settings, is_final: bool = False) -> Selection:
-    """Where Boruta keeps few features or none, the most important others fill the list."""
+    """Where Boruta keeps few features or none, the most important others fill the list.
+
+    Many classes need many features, so the list has at least two for each.
+    """
     budget = settings.budget(len(training.y), is_final)
     boruta = BorutaSettings(
         budget.iterations, trees=budget.ranking_trees, most_features=budget.most_features
     )
     verdict = run_boruta(training.cases(), boruta, training.rng("boruta"))
-    count = np.clip(verdict.confirmed.sum(), FEWEST_CANDIDATES, MOST_CANDIDATES)
+    n_classes = 1 if training.outcome else len(training.class_sizes())
+    count = min(max(verdict.confirmed.sum(), FEWEST_CANDIDATES, 2 * n_classes), MOST_CANDIDATES)
     candidates = best_features(verdict.scores(), int(count), training)
     names = judge_for(training).wrapped
     wrapped = {name: wrap(training, candidates, name, settings, budget) for name in names}
