@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
-from fsrank._runtime.lanes import aligned_zeros
+from fsrank._runtime.lanes import aligned_zeros, keep_loops_rolled
 from fsrank._runtime.threads import parallel_map
 from fsrank.methods.forest.random import below, random_state, shuffle
-from fsrank.methods.forest.registers import WORDS, keep_loops_rolled
+from fsrank.methods.forest.registers import WORDS
 from fsrank.methods.forest.sorting import new_keys, pad_keys
 from fsrank.methods.forest.splitting import (
     HEAVIEST,
@@ -45,6 +45,8 @@ NODE = np.dtype(
     ]
 )
 Nodes = NDArray[Any]
+Span = tuple[int, int]
+"""A kernel passes this in place of a slice, whose references it would have to count."""
 
 # A batch of trees is the unit of parallel work, and of how soon Ctrl-C is felt.
 _SAMPLES_A_BATCH = 100_000
@@ -130,6 +132,8 @@ def grow(
         _grow_trees(cases, rule, search, layout, trees, state)
         return summarise(trees._replace(nodes=trees.nodes[: trees.roots[-1]]), state)
 
+    if n_batches == 1:  # most forests, which are too small to repay arranging threads
+        return [grow_batch(batches[0])]
     return parallel_map(grow_batch, batches, settings.threads)
 
 
@@ -153,7 +157,7 @@ def _allocate(cases: Cases, candidates: int, n_trees: int) -> tuple[Search, _Lay
     layout = _Layout(
         np.arange(n_columns, dtype=np.uint32),
         np.empty(2 * (most_rows + WORDS), np.uint32),
-        np.empty((2 * n_samples, 2), np.uint32),
+        np.empty((2 * n_samples, 2), np.int32),
     )
     trees = Trees(
         np.empty(2 * n_samples * n_trees, NODE),
@@ -178,16 +182,16 @@ def _grow_trees(
         index, n_nodes = 0, 1
         while index < n_nodes:
             first, end = spans[index, 0], spans[index, 1]
-            node, rows = trees.nodes[np.uint64(root + index)], layout.rows[first:end]
-            column = _split(node, rows, rule, state, search, layout.order)
+            node = trees.nodes[np.uint64(root + index)]
+            column = _split(node, (first, end), rule, state, search, layout)
             if column != LEAF:
                 start = first + half if first < half else first - half
-                middle = start + _partition(search, node, column, rows, layout.rows[start:])
+                middle = start + _partition(search, node, column, layout.rows, (first, end), start)
                 node.child = root + n_nodes
                 spans[n_nodes, 0], spans[n_nodes, 1] = start, middle
-                spans[n_nodes + 1, 0], spans[n_nodes + 1, 1] = middle, start + len(rows)
+                spans[n_nodes + 1, 0], spans[n_nodes + 1, 1] = middle, start + end - first
                 n_nodes += 2
-                searched += len(rows)
+                searched += end - first
             index += 1
         trees.roots[tree + 1] = root + n_nodes
 
@@ -225,10 +229,11 @@ def _bootstrap(cases: Cases, state: Integers, draws: Integers, rows: Integers) -
 
 @step
 def _split(
-    node: Any, rows: Integers, rule: _Rule, state: Integers, search: Search, order: Integers
+    node: Any, span: Span, rule: _Rule, state: Integers, search: Search, layout: _Layout
 ) -> int:
     """Fill in `node`, and return the column that splits it, or `LEAF`."""
     keep_loops_rolled()
+    rows, order = layout.rows[span[0] : span[1]], layout.order
     if search.is_numeric:
         tallied = tally_levels(search, rows, rule.smallest_split)
     else:
@@ -281,9 +286,12 @@ def _draw_class(search: Search, n_present: int, weight: np.float32, state: Integ
 
 
 @step
-def _partition(search: Search, node: Any, column: int, rows: Integers, target: Integers) -> int:
-    """Copy the rows that go left, and then the others. Returns the number on the left."""
+def _partition(
+    search: Search, node: Any, column: int, every_row: Integers, span: Span, start: int
+) -> int:
+    """Copy to `start` the rows that go left, and then the others. Returns how many go left."""
     keep_loops_rolled()
+    rows, target = every_row[span[0] : span[1]], every_row[start:]
     values, n_left, gap = search.columns[:, column], 0, np.uint64(TAG << SAMPLE_SHIFT)
     least_right = (np.int64(node.low) + 1) << search.tag_bits
     for index in range(len(rows)):

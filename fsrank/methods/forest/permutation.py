@@ -4,16 +4,17 @@ Out-of-bag samples go through a tree up to 63 at a time, one in each bit of a wo
 shuffled order, so rotating the word of a feature's split permutes that feature among them.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.compiled import kernel, step
-from fsrank._runtime.lanes import LANES, load
+from fsrank._runtime.lanes import LANES, keep_loops_rolled, load
 from fsrank.methods.forest.growing import LEAF, Cases, ForestSettings, Nodes, Trees, grow
 from fsrank.methods.forest.random import below, shuffle_out_of_bag
-from fsrank.methods.forest.registers import as_bits, count_bits, keep_loops_rolled
+from fsrank.methods.forest.registers import as_bits, count_bits
 from fsrank.methods.forest.squared_error import add_error_gained
 
 _WORD = 63
@@ -71,7 +72,7 @@ def permutation_importance(
         _add_accuracy_lost(cases, trees, state, out_of_bag, tree, words, moments)
         return moments
 
-    mean, mean_square = np.sum(grow(cases, settings, rng, summarise), axis=0) / settings.trees
+    mean, mean_square = reduce(np.add, grow(cases, settings, rng, summarise)) / settings.trees
     error = np.sqrt(np.maximum(mean_square - mean**2, 0) / settings.trees)
     return np.divide(mean, error, out=mean, where=error > 0)
 
@@ -93,19 +94,36 @@ def _add_accuracy_lost(
             continue
         root = trees.roots[index]
         nodes = trees.nodes[root : trees.roots[index + 1]]
-        n_slots, n_words = _link(nodes, root, tree), (count - 1) // _WORD + 1
-        for word in range(n_words):
-            samples = out_of_bag[count * word // n_words : count * (word + 1) // n_words]
-            _gather(cases.ranks, samples, n_slots, tree, words)
-            _classify(cases.y, samples, nodes, tree, words)
-            for slot in range(1, n_slots + 1):
-                words.turn[slot] = 1 + below(state, len(samples) - 1)
-            _permute_each_feature(len(samples), len(nodes) >> 1, tree, words)
+        n_slots = _link(nodes, root, tree)
+        _lose_accuracy(cases, out_of_bag, count, nodes, n_slots, state, tree, words)
         for slot in range(1, n_slots + 1):
             feature, share = tree.feature[slot], words.lost[slot] / count
             moments[0, feature] += share
             moments[1, feature] += share * share
             tree.slot_of[feature] = words.lost[slot] = 0
+
+
+@step
+def _lose_accuracy(
+    cases: Cases,
+    out_of_bag: Integers,
+    count: int,
+    nodes: Nodes,
+    n_slots: int,
+    state: Integers,
+    tree: _Tree,
+    words: _Words,
+) -> None:
+    """Add up `words.lost` over the first `count` samples, in words of even width."""
+    keep_loops_rolled()
+    n_words = (count - 1) // _WORD + 1
+    for word in range(n_words):
+        samples = out_of_bag[count * word // n_words : count * (word + 1) // n_words]
+        _gather(cases.ranks, samples, n_slots, tree, words)
+        _classify(cases.y, samples, nodes, tree, words)
+        for slot in range(1, n_slots + 1):
+            words.turn[slot] = 1 + below(state, len(samples) - 1)
+        _permute_each_feature(len(samples), len(nodes) >> 1, tree, words)
 
 
 @step
@@ -131,7 +149,7 @@ def _link(nodes: Nodes, root: int, tree: _Tree) -> int:
 def _gather(ranks: Integers, samples: Integers, n_slots: int, tree: _Tree, words: _Words) -> None:
     for slot in range(1, n_slots + 1):
         feature, target = tree.feature[slot], words.ranks[slot]
-        for bit in range(len(samples)):
+        for bit in range(np.uint64(len(samples))):
             target[bit] = ranks[samples[bit], feature]
 
 

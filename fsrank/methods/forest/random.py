@@ -4,7 +4,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Integers
 from fsrank._runtime.compiled import step
-from fsrank.methods.forest.registers import keep_loops_rolled
+from fsrank._runtime.lanes import keep_loops_rolled
 
 
 def random_state(rng: np.random.Generator) -> Integers:

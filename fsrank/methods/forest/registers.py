@@ -95,14 +95,3 @@ def as_bits(_typing: Any, mask: Any) -> Any:
 @intrinsic
 def count_bits(_typing: Any, word: Any) -> Any:
     return word(word), lambda _context, builder, _signature, values: builder.ctpop(*values)
-
-
-@intrinsic
-def keep_loops_rolled(_typing: Any) -> Any:
-    """For the calling function. A node's loops are short, so unrolling only adds branches."""
-
-    def emit(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
-        builder.function.attributes.add("optsize")
-        return context.get_dummy_value()
-
-    return types.none(), emit

@@ -13,10 +13,9 @@ from numba import types
 from numpy.typing import DTypeLike, NDArray
 
 from fsrank._runtime.compiled import step
-from fsrank._runtime.lanes import aligned_zeros, intrinsic
+from fsrank._runtime.lanes import aligned_zeros, intrinsic, keep_loops_rolled
 from fsrank.methods.forest.registers import (
     REGISTER_BYTES,
-    keep_loops_rolled,
     lanes_of,
     load_register,
     row_address,

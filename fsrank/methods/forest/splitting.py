@@ -15,6 +15,7 @@ from fsrank._runtime.compiled import step
 from fsrank._runtime.lanes import (
     Vector,
     first_lane,
+    keep_loops_rolled,
     lane,
     largest,
     maximum,
@@ -25,7 +26,6 @@ from fsrank._runtime.lanes import (
 from fsrank.methods.forest.registers import (
     WORDS,
     as_bits,
-    keep_loops_rolled,
     lanes_of,
     load_register,
     load_words,

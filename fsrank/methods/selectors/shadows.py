@@ -52,7 +52,7 @@ def _fill_shadows(
                     sources[place] = sources[other]
                     sources[other] = by_group[starts[group] + member]
                     place += 1
-        for place in range(len(sources)):
+        for place in range(np.uint64(len(sources))):
             value = joined[sources[place], np.uint64(original)]
             joined[by_group[place], np.uint64(shadow)] = value
         original = original + 1 if original + 1 < n_features else 0
