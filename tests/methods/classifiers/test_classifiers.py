@@ -8,7 +8,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.svm import LinearSVC
 
+from fsrank.methods.classifiers.large_solver import solve_large
 from fsrank.methods.classifiers.model import log_probabilities
+from fsrank.methods.classifiers.path_solver import solve_path
 from fsrank.methods.classifiers.registry import AT_SCIKIT_LEARN_DEFAULTS, CLASSIFIERS
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -52,7 +54,7 @@ def test_the_path_predicts_as_scikit_learn_does(name, n_classes, sparse):
 @pytest.mark.parametrize("name", LINEAR)
 @pytest.mark.parametrize(
     ("sizes", "n_train", "sparse"),
-    [([5, 20, 100], 70, False), ([400], 70, False), ([520], 510, True), ([520], 510, False)],
+    [([5, 20, 100], 70, False), ([400], 70, False), ([625], 620, True), ([625], 620, False)],
 )
 def test_balanced_margins_match_scikit_learn(name, sizes, n_train, sparse):
     training, X_test = split(sizes[-1], 3, sparse, balanced=True, n_train=n_train)
@@ -76,7 +78,7 @@ def test_balanced_naive_bayes_matches_scikit_learn():
 
 
 @pytest.mark.parametrize(
-    ("sizes", "n_train"), [([1, 7, 100], 70), ([300], 70), ([210], 510), ([520], 510)]
+    ("sizes", "n_train"), [([1, 7, 100], 70), ([300], 70), ([210], 510), ([625], 620)]
 )
 def test_lda_matches_a_plain_one(sizes, n_train):
     training, X_test = split(sizes[-1], 3, balanced=True, n_train=n_train)
@@ -127,13 +129,15 @@ def test_constant_features_give_finite_scores(name, sizes, n_samples):
     assert np.isfinite(CLASSIFIERS[name](training, np.array(sizes)).scores(training.X)).all()
 
 
-@pytest.mark.parametrize("name", LINEAR)
-@pytest.mark.parametrize("n_classes", [2, 7])
-def test_one_large_fit_equals_the_last_of_a_path(name, n_classes):
-    training, X_test = split(520, n_classes, balanced=True, n_train=510)
-    training, X_test = training.standardised(), training.standardiser()(X_test)
-    alone, last = (
-        CLASSIFIERS[name](training, np.array(sizes)).scores(X_test)[-1]
-        for sizes in ([520], [5, 520])
+@pytest.mark.parametrize("is_logistic", [True, False])
+@pytest.mark.parametrize("n_problems", [1, 7])
+def test_the_two_solvers_find_the_same_weights(is_logistic, n_problems):
+    training = split(100, 7, balanced=True)[0].standardised()
+    signs = 2.0 * (training.y == np.arange(n_problems)[:, None]) - 1
+    problem = (training.X, np.float32(0.3), signs, training.sample_weights())
+    large, path = (
+        solve_large(*problem, is_logistic),
+        solve_path(*problem, np.array([100]), is_logistic),
     )
-    assert np.abs(alone - last).mean() < 0.01 * last.std()
+    for ours, theirs in zip(large, path, strict=True):
+        assert np.linalg.norm(ours - theirs) < 0.02 * np.linalg.norm(theirs)
