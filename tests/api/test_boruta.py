@@ -100,8 +100,9 @@ def test_shadows_are_fresh_permutations_that_keep_subjects_whole():
 def test_decisions_agree_with_r(shared):
     name = "dataset_leukemia_golub"
     data = fsrank.read(shared / "corpus" / "paper" / f"{name}.txt.gz")
-    ours = set(np.flatnonzero(fsrank.Boruta(random_state=0).fit(data.X, data.y).support_))
+    fits = [fsrank.Boruta(random_state=seed).fit(data.X, data.y) for seed in range(3)]
+    ours = [set(np.flatnonzero(fit.support_)) for fit in fits]
     runs = pl.read_csv(shared / "reference" / "r_boruta_decisions.csv")
     runs = runs.filter(dataset=name, decision="confirmed").partition_by("seed")
     sets = [set(run["feature_index"]) for run in runs]
-    assert np.mean([len(ours & theirs) / len(ours | theirs) for theirs in sets]) > 0.8
+    assert np.mean([len(a & b) / len(a | b) for a in ours for b in sets]) > 0.85

@@ -117,9 +117,8 @@ def grow(
     """Grow a forest in batches. `summarise` gets each batch, with a random state of its own."""
     n_samples, n_features = cases.ranks.shape
     candidates = min(settings.candidates, n_features)
-    # Shuffling no more often than this keeps it to a tenth of the time. Boruta, which adds up
-    # many forests, does with less.
-    shuffle_after = cases.ranks.size // ((1 if settings.as_ranger else 4) * -(-candidates // 32))
+    # Shuffling this often takes a tenth of the time. Any less, and Boruta strays from R's.
+    shuffle_after = cases.ranks.size // (4 * -(-candidates // 32))
     rule = _Rule(candidates, settings.as_ranger, settings.smallest_split, shuffle_after)
     n_batches = min(settings.trees, -(-settings.trees * n_samples // _SAMPLES_A_BATCH))
     batches = [
