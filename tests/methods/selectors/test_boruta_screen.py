@@ -48,7 +48,7 @@ def test_a_difference_in_level_or_in_spread_is_confirmed(is_numeric):
     X[:, 7] *= 1 + 5 * y
     target = levels(y + 0.1 * rng.normal(size=120)) if is_numeric else y
     cases = Cases(rank_columns(X), target, np.arange(120), is_numeric)
-    verdict = run_boruta(cases, BorutaSettings(25, trees=100, most_features=40), rng)
+    verdict = run_boruta(cases, BorutaSettings(40, trees=100, most_features=40), rng)
     assert verdict.confirmed[[7, 2500]].all()
     assert sorted(np.argsort(-verdict.scores())[:2]) == [7, 2500]
     unseen = np.isnan(verdict.history(np.arange(3000))[0])
