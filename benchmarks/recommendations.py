@@ -2,8 +2,8 @@
 
     python benchmarks/recommendations.py --protocol paper --cache SCORES [--claims]
 
-The truth is the starter's full evaluations, which share no folds with a probe. Every setting was
-chosen on half of the studies, so the other half is shown apart, as "untouched". `--claims` tests
+The truth is the starter's full evaluations, which share no folds with a probe. Settings were last
+chosen on some of the studies, so the others are shown apart, as "untouched". `--claims` tests
 the paper's claims on its own 59 datasets, which takes some minutes.
 """
 

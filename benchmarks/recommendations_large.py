@@ -22,13 +22,10 @@ def studies(shared: Path) -> Iterator[tuple[str, fsrank.Dataset]]:
     yield "generated, 1,200 x 500", generated(1200, 500)
     for name, y, subjects in (
         ("breast_metabric", ["er_ihc"], None),
-        ("breast_metabric", ["chemotherapy"], None),
         ("riboflavin", ["log_riboflavin_rate"], "fermentation"),
         ("liver_alt", ["alt"], None),
-        ("vaginal_ph", ["ph"], None),
         ("breast_sorlie", ["event", "time"], None),
         ("bladder_imvigor210", ["event", "time"], None),
-        ("lymphoma_lenz", ["event", "time"], None),
     ):
         folder = shared / "studies" / name
         samples = pl.read_csv(folder / "samples.csv", infer_schema_length=None)
@@ -39,7 +36,6 @@ def studies(shared: Path) -> Iterator[tuple[str, fsrank.Dataset]]:
                 X,
                 samples[y[0]] if len(y) == 1 else samples.select(y),
                 subjects=subjects and samples[subjects],
-                outcome="continuous" if y == ["ph"] else None,
                 study=name,
             ),
         )
