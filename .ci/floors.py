@@ -5,17 +5,23 @@ import re
 import subprocess
 import sys
 import tomllib
+from contextlib import redirect_stdout
 from importlib.metadata import distributions
+from io import StringIO
 from pathlib import Path
 
 import polars as pl
 
 import fsrank
+from fsrank.cli.app import app
 from fsrank.synthetic import planted
 
 
 def command(*arguments):
-    return subprocess.check_output(["fsrank", *arguments], text=True)
+    """In this process, which then imports everything once."""
+    with redirect_stdout(StringIO()) as printed:
+        assert not app(list(arguments), standalone_mode=False)
+    return printed.getvalue()
 
 
 installed = {each.name.lower().replace("_", "-"): each.version for each in distributions()}
@@ -32,12 +38,14 @@ for seed in range(3):  # with three studies, LightGBM and TensorFlow are trained
     table.write_csv(f"studies/{seed}.csv")
 data.to_anndata().write_h5ad("study.h5ad")
 
-command("analyze", "study.h5ad", "--label", data.roles.label, "--out", "analysis")
+# On one thread, no second process compiles the same kernels.
+command("analyze", "study.h5ad", "--label", data.roles.label, "--out", "analysis", "--threads", "1")
 assert Path("analysis/report.html").stat().st_size
 command("predict", "analysis/model.fsrank", "studies/2.csv", "--out", "calls.csv")
 assert (pl.read_csv("calls.csv")["predicted"].cast(str) == table["label"]).mean() > 0.9
 
-command("sync", "studies", "--home", "home", "--protocol", "paper", "--repeats", "2")
+sync = ["fsrank", "sync", "studies", "--home", "home", "--protocol", "paper", "--repeats", "1"]
+subprocess.run(sync, check=True)
 assert "network" in command("sql", "SELECT metamodel FROM metamodel_summary", "--home", "home")
 
 assert fsrank.AutoClassifier().fit(data.X, data.y).score(data.X, data.y) > 0.9

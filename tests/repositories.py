@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
+from tempfile import TemporaryDirectory
 
 import polars as pl
 import psutil
@@ -14,6 +16,7 @@ from fsrank.repository.jobs.arrivals import find_arrivals
 from fsrank.repository.jobs.request import Request
 from fsrank.repository.store.layout import Layout
 from fsrank.repository.store.queries import query
+from fsrank.repository.store.repository import Repository
 from fsrank.repository.store.snapshot import published
 from fsrank.synthetic import planted
 
@@ -66,8 +69,21 @@ def write(file, text):
 
 def quick_request(home, **options):
     request = Request(home, **{"protocol": "paper", "repeats": 1} | options).checked()
-    request.repository.prepare()
+    repository = request.repository
+    if not (repository.live.exists() or repository.snapshot.exists()):
+        repository.private.mkdir(parents=True, exist_ok=True)
+        for file in (repository.live, repository.snapshot):
+            file.write_bytes(empty_database())
+    repository.prepare()
     return request
+
+
+@cache
+def empty_database():
+    """Made once, since the migrations take longer than most tests."""
+    with TemporaryDirectory() as folder:
+        (repository := Repository.at(folder)).prepare()
+        return repository.live.read_bytes()
 
 
 def here(function, *arguments, **options):

@@ -40,7 +40,7 @@ class Repository(Layout):
             self.inbox.mkdir(parents=True, exist_ok=True)
             self.arrays.mkdir(parents=True, exist_ok=True)
         with self._committing():
-            with open_database(self.live, read_only=True) as session:
+            with open_database(self.live, read_only=True, reuse=True) as session:
                 version, current = schema_version(session), is_current(session)
                 has_moved = current and not bulk.is_linked(session, self)
             if has_moved:
@@ -74,7 +74,7 @@ class Repository(Layout):
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with self._committing(), open_database(self.live, read_only=True) as session:
+        with self._committing(), open_database(self.live, read_only=True, reuse=True) as session:
             schema_version(session)
             yield session
 
@@ -86,7 +86,7 @@ class Repository(Layout):
     def transaction(self) -> Iterator[Session]:
         """Commit all or nothing, and publish."""
         with self._committing():
-            with open_database(self.live) as session:
+            with open_database(self.live, reuse=True) as session:
                 schema_version(session)
                 session.connection.begin()
                 yield session

@@ -1,7 +1,8 @@
 """Run the statements in the .sql files, with bound parameters and Polars frames."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -23,6 +24,7 @@ _SETTINGS: dict[str, Any] = {
     "storage_compatibility_version": "v1.4.0",  # so that older notebooks can open the file
     "threads": 1,  # the tables are small, and sums then come out the same each time
 }
+_idle = threading.local()
 
 
 @dataclass(frozen=True)
@@ -59,15 +61,22 @@ class Session:
 
 
 @contextmanager
-def open_database(file: Path, *, read_only: bool = False) -> Iterator[Session]:
+def open_database(file: Path, *, read_only: bool = False, reuse: bool = False) -> Iterator[Session]:
+    """Starting DuckDB takes most of the time, so one who changes no setting may `reuse` it."""
     # `duckdb.connect(file)` would share any older connection that this process has to the path.
     literal = duckdb.ConstantExpression(str(file))  # ATTACH takes no parameter
     # A commit rewrites each table's last row group, so small ones keep its cost level.
     options = "READ_ONLY" if read_only else "ROW_GROUP_SIZE 2048"
-    with duckdb.connect(config=_SETTINGS) as connection:
-        connection.execute(f"ATTACH {literal} AS fsrank ({options}); USE fsrank")
-        connection.execute("SET enable_progress_bar = false")  # it would print among the results
-        yield Session(connection)
+    with ExitStack() as stack:
+        idle = vars(_idle).pop("instance", None) if reuse else None
+        instance = stack.enter_context(idle or duckdb.connect(config=_SETTINGS))
+        with instance.cursor() as connection:
+            connection.execute(f"ATTACH {literal} AS fsrank ({options}); USE fsrank")
+            connection.execute("SET enable_progress_bar = false")  # it would print among results
+            yield Session(connection)
+        if reuse:
+            _idle.instance = instance.execute("DETACH fsrank")
+            stack.pop_all()
 
 
 def is_damage(fault: Exception) -> bool:

@@ -17,9 +17,9 @@ VERSIONS = {
     "scores continuous": 1,
     "scores survival": 1,
     "key features": 2,
-    "analysis": 1,
+    "analysis": 2,
     "pooling": 1,
-    "transfers": 1,
+    "transfers": 2,
     "metamodels": 2,  # also when the starter is scored again
 }
 
