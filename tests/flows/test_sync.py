@@ -35,7 +35,7 @@ if "--multiprocessing-fork" in sys.argv:
     problem.prepare = prepare
     from fsrank.repository.jobs import steps
 
-    steps.score = lambda *_: time.sleep(600)
+    steps.score = lambda *_: time.sleep(60)
 """
 
 
@@ -88,7 +88,8 @@ def test_a_deadly_file_passing_faults_and_copies_block_nothing_and_ctrl_c_blames
     options = {"env": environment_with(tmp_path, FAULTY_STEPS), "start_new_session": True}
     with (inbox / "slow.csv").open("w") as copy, started("sync", "--home", home, **options) as sync:
         print(*lines[:15], sep="", end="", file=copy, flush=True)
-        read_until(sync, "Waiting for inbox/slow.csv")
+        while "Waiting for inbox/slow.csv" not in next(sync.stdout):
+            os.utime(copy.name)  # on a busy machine, the copy would stall for too long
         copy.writelines(lines[15:])
         copy.close()
         read_until(sync, "characterise slow:")

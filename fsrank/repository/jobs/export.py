@@ -7,7 +7,6 @@ from fsrank.analysis.study import Analysis, Stage, silent
 from fsrank.data.problem import prepare
 from fsrank.errors import InputError, listing
 from fsrank.io.folder import dataset_name
-from fsrank.model_selection.protocols import protocol_for
 from fsrank.repository.store import analyses, arrays
 from fsrank.repository.store.layout import Layout
 from fsrank.repository.store.snapshot import published
@@ -16,7 +15,7 @@ from fsrank.repository.store.snapshot import published
 def stored_analysis(
     layout: Layout, name: str, threads: int | None = None, stage: Stage = silent
 ) -> Analysis:
-    """Pair scores and key features that no sync has stored are computed when they are asked for."""
+    """The recommendation, and key features that no sync has stored, are computed when asked for."""
     with published(layout) as session:
         names = sorted(row["name"] for row in session.run("dataset_names"))
         name = name if name in names else dataset_name(Path(name))  # a file's name will do
@@ -37,10 +36,6 @@ def stored_analysis(
     problem = prepare(arrays.load_dataset(layout, row["matrix"], name))
     record = analyses.load_record(layout, row["held_out"], row["model"])
     analysis = record.analysis(problem, default_settings(threads), stage)
-    cached = vars(analysis)  # where its cached properties look first
-    if row["curves"]:
-        protocol = protocol_for(problem.outcome.kind)
-        cached["evaluation"] = arrays.load_evaluation(layout, row["curves"], protocol)
-    if row["key_features"]:
-        cached["key_features"] = analyses.load_search(layout, row["key_features"])
+    if row["key_features"]:  # into the place where a cached property looks first
+        vars(analysis)["key_features"] = analyses.load_search(layout, row["key_features"])
     return analysis

@@ -45,7 +45,7 @@ STUDIES = cohorts((16, 16, 16, 16), n_features=24, n_planted=2, shift=4, seed=1)
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     """Three studies of one question, of which the first has been through every step."""
-    request = quick_request(tmp_path_factory.mktemp("finished"), protocol="standard")
+    request = quick_request(tmp_path_factory.mktemp("finished"))
     write_studies(request.source, STUDIES[:1])
     score(request)
     run(steps.find_key_features, request, backlog.to_search(request))
@@ -69,7 +69,7 @@ def read(job, number):
 
 
 @pytest.mark.filterwarnings("ignore::fsrank.errors.DataWarning")
-def test_what_is_stored_is_what_analyze_gives_and_export_fits_nothing(job, monkeypatch):
+def test_what_is_stored_is_what_analyze_gives_and_export_fits_no_model_again(job, monkeypatch):
     fresh = fsrank.analyze(read(job, 1))
     for view, table in {
         "performance": fresh.performance,
@@ -88,9 +88,8 @@ def test_what_is_stored_is_what_analyze_gives_and_export_fits_nothing(job, monke
     assert model_bytes(stored.model) == model_bytes(fresh.model)
     found = tables.frames(stored)
     assert found.keys() == expected.keys()
-    for name in found.keys() - {"pair_scores"}:  # stored with one repeat
+    for name in found:
         assert_frame_equal(found[name], expected[name])
-    assert stored.evaluation.repeats == 1
 
 
 def test_no_field_is_missing_from_the_stored_forms():
