@@ -22,10 +22,10 @@ _DASHES = ("-", "--", "-.", ":")
 
 
 def drawings(
-    tested: Sequence[Assessment], saved: Sequence[Assessment], has_signal: bool
+    saved: Sequence[Assessment], others: Sequence[Assessment], has_signal: bool
 ) -> Drawings:
-    """The first of the assessments is the main model's, and `saved` are those of the model file."""
-    main = tested[0]
+    """The `saved` models come first, the main one leading, so each has one colour throughout."""
+    main, tested = saved[0], [*saved, *others]
     found: Drawings = {"roc": partial(roc, tested), "confusion": partial(confusion_matrix, main)}
     if has_signal:
         found["calibration"] = partial(calibration, saved)

@@ -46,10 +46,11 @@ def drawings(analysis: Analysis, values: Values) -> Drawings:
     }
     if tested := list(assessed(analysis).values()):
         saved = [each for each in tested if each.model in (analysis.main_model, SIGNATURE)]
+        others = [each for each in tested if each not in saved]
         if problem.numeric:
             found |= numeric_figures.drawings(saved)
         else:
-            found |= class_figures.drawings(tested, saved, analysis.signal)
+            found |= class_figures.drawings(saved, others, analysis.signal)
     if problem.cohorts is not None and len(set(problem.cohorts)) <= _MOST_BATCHES_DRAWN:
         names, codes = np.unique(problem.cohorts.astype(str), return_inverse=True)
         found["pca_by_batch"] = partial(data_figures.pca, values, names.tolist(), codes, False)

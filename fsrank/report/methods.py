@@ -171,10 +171,13 @@ def _features(analysis: Analysis) -> list[str]:
         return [effects]
     ranked = analysis.recommendation
     prior = f", with a prior from {ranked.learned_from} other datasets" * bool(ranked.learned_from)
+    most = analysis.key_features.settings.budget(len(problem.X), is_final=True).most_features
+    is_screened = most is not None and most < len(problem.features)
+    among = f", among the {most:,} that passed a rank test," if is_screened else ""
     return [
         effects,
         f"In addition, {ranked.ranking.height} pairs of feature selector and {parts['pairs']}, "
         f"from {ranked.method}{prior}.",
-        "Key features were proposed by Boruta (Kursa and Rudnicki, 2010) and reduced by a wrapper "
-        "after Jung and Park; their stability is the index of Nogueira and others (2018).",
+        f"Key features were proposed by Boruta (Kursa and Rudnicki, 2010){among} and reduced by a "
+        "wrapper after Jung and Park; their stability is the index of Nogueira and others (2018).",
     ]

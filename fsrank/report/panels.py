@@ -13,7 +13,7 @@ from fsrank.report import style
 from fsrank.report.labels import short
 
 _SHARES = (0, 0.25, 0.5, 0.75, 1)
-_CHARACTERS_ACROSS = 44
+_CHARACTERS_ACROSS = 66
 _CHARACTER, _LINE = 0.0165, 0.038
 """The size of a point's name, as a share of the axes."""
 
@@ -53,7 +53,8 @@ def shaded_grid(
             place = column + 0.5, row + 0.5
             axes.text(*place, text(row, column), ha="center", va="center", c=colour, size=size)
     across, down = ([short(name, 20) for name in names] for names in (columns, rows))
-    is_crowded = max(map(len, across)) * len(across) > _CHARACTERS_ACROSS - max(map(len, down))
+    needed = (max(map(len, across)) + 2) * len(across) + max(map(len, down))
+    is_crowded = needed > _CHARACTERS_ACROSS
     slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(np.arange(len(across)) + 0.5, across, size=size, **slant if is_crowded else {})
     axes.set_yticks(np.arange(len(down)) + 0.5, down, size=size)

@@ -28,7 +28,6 @@ WIDTH = 5.2
 """In inches. It stays legible on a phone."""
 
 _DPI = 200
-_PAD = 0.4
 _SETTINGS: dict = {
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
@@ -77,7 +76,12 @@ class NotebookFigure(Figure):
 
 
 def blank_figure(height: float) -> Figure:
-    return NotebookFigure(figsize=(WIDTH, height), layout=TightLayoutEngine(pad=_PAD))
+    return NotebookFigure(figsize=(WIDTH, height), layout=_layout())
+
+
+def _layout(top: float = 1) -> TightLayoutEngine:
+    """It measures the labels once, where the constrained layout does so twice."""
+    return TightLayoutEngine(pad=0.4, w_pad=1.5, rect=(0, 0, 1, top))
 
 
 def new_figure(height: float = 3.6) -> tuple[Figure, Axes]:
@@ -107,7 +111,7 @@ def add_legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str])
     columns = legend_columns(labels)
     below = figure.get_figheight()
     figure.set_figheight(height := below + 0.1 + 0.19 * math.ceil(len(labels) / columns))
-    figure.set_layout_engine(TightLayoutEngine(pad=_PAD, rect=(0, 0, 1, below / height)))
+    figure.set_layout_engine(_layout(top=below / height))
     figure.legend(handles, labels, loc="upper center", ncols=columns, borderaxespad=0.1)
 
 
