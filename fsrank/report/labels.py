@@ -49,6 +49,7 @@ _METHODS = {
     "boruta": "Boruta",
     "cox_score": "Cox score",
     "rank_cox_score": "rank Cox score",
+    "logistic": "logistic regression",
     "svm": "SVM",
     "naive_bayes": "naive Bayes",
     "lda": "LDA",
