@@ -37,11 +37,12 @@ def test_a_model_file_reads_back_whole(training):
     assert first.scores.tolist() == expected.scores.tolist()
     assert first.metafeatures.items() >= expected.metafeatures.items()
     everything = [np.ones(len(version.knowledge), bool)]
-    for name in ("lambdarank", "network"):
+    # Networks train in a stack, whose height changes the rounding: here, all and three folds.
+    for name, height in (("lambdarank", 1), ("network", 4)):
         model = METAMODELS[name]
         inputs = version.knowledge.metafeatures(model.inputs(PAPER))[:5]
-        fresh = model.predict(model.trained(version.knowledge, everything)[0], inputs)
-        assert model.predict(version.weights[name], inputs) == pytest.approx(fresh, abs=1e-3)
+        fresh = model.predict(model.trained(version.knowledge, everything * height)[0], inputs)
+        assert model.predict(version.weights[name], inputs) == pytest.approx(fresh, abs=1e-6)
 
 
 def rewritten(model, **changes):
