@@ -66,6 +66,10 @@ def states(api, kind="flow_runs"):
     return [(run["name"], run["state_type"]) for run in listed(api, kind)]
 
 
+def is_at_rest(api):
+    return "RUNNING" not in {state for _, state in states(api)}
+
+
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("serve")
@@ -88,7 +92,7 @@ def served(tmp_path_factory):
         api, login = api_of(address, home)
         read_until(process, "ingest a")
         eventually(lambda: "failures" in [each["key"] for each in listed(api, "artifacts")], 240)
-        eventually(lambda: "RUNNING" not in dict(map(reversed, states(api))))
+        eventually(lambda: is_at_rest(api))
         yield SimpleNamespace(**locals())
 
 
@@ -172,6 +176,7 @@ def test_the_failures_artifact_follows_a_bad_file_that_is_deleted(served):
         latest = served.api.get("/artifacts/failures/latest").json()
         return [row["dataset"] for row in json.loads(latest["data"])]
 
+    eventually(lambda: is_at_rest(served.api))  # a run under way would publish the list itself
     assert shown() == ["bad"]
     (served.home / "inbox" / "bad.csv").unlink()
     eventually(lambda: shown() == [])
