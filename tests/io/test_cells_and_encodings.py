@@ -78,6 +78,11 @@ def test_a_late_accent_across_chunks(write, monkeypatch, codec, chunk):
     assert fsrank.read(write(text.encode(codec))).features == genes
 
 
+def test_a_decimal_comma_is_seen_where_every_value_has_spaced_thousands(read):
+    data = read("gene\ta\tb\nTP53\t380\xa0503,5\t1\xa0200,0\nMYC\t4\xa0524\xa0910,0\t82\xa0923,7\n")
+    assert data.X.tolist() == [[380503.5, 4524910], [1200, 82923.7]]
+
+
 def test_a_little_greek_in_utf_8_is_not_taken_for_windows_1252(write):
     assert fsrank.read(write("gene,a,b\nTP53,1.5,2\nNF-κB,3,4\n")).features[1] == "NF-κB"
 

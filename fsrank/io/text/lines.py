@@ -38,7 +38,7 @@ def start_of(path: Path, size: int) -> str:
     """Roughly: the cut may fall within a character."""
     with open_bytes(path) as file:
         start = file.read(size)
-    return start.decode(_encoding(start), "replace")
+    return io.TextIOWrapper(io.BytesIO(start), _encoding(start), "replace").read()
 
 
 @lru_cache

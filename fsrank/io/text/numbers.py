@@ -14,6 +14,7 @@ from fsrank.io.tables.vocabulary import NUMBER
 
 _OTHER_MARK = {".": ",", ",": "."}
 _SPACES = "[ '\u00a0\u2009\u202f\u2019]"
+_GROUP_SPACE = re.compile(rf"(?<=\d){_SPACES}(?=\d{{3}})")
 # A measurement that is not a plain number: <0.5, 12%, $3, or one with the other decimal mark.
 _ALMOST_A_NUMBER = re.compile(
     r"[<>≤≥~$€£(]\s*-?[\d.,]+\)?|-?[\d.,]+\s*[%€*]|[-+]?\d*([.,]\d{3})*[.,]\d+"
@@ -64,7 +65,7 @@ def number_style(cells: Iterable[str], separator: str | None = None) -> NumberSt
     grouping: set[str] = set()
     unclear: dict[str, list[str]] = {".": [], ",": []}
     n_hundreds = 0
-    for cell in filter(NUMBER.fullmatch, cells):
+    for cell in filter(NUMBER.fullmatch, (_GROUP_SPACE.sub("", cell) for cell in cells)):
         marks = [character for character in cell if character in ".,"]
         if not marks:
             n_hundreds += len(cell) in (2, 3)
