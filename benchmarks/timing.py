@@ -23,10 +23,12 @@ def seconds(call: Callable[[], Any], budget: float = 0.6) -> float:
     return min(times)
 
 
-def run_python(*arguments: Any, **environment: str) -> tuple[float, float]:
+def run_python(
+    *arguments: Any, python: str = sys.executable, **environment: str
+) -> tuple[float, float]:
     """Seconds of a new Python process, and the peak megabytes of it and its children together."""
     start, peak = time.perf_counter(), 0
-    command = [sys.executable, *map(str, arguments)]
+    command = [python, *map(str, arguments)]
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen(command, env=os.environ | environment, stdout=output, stderr=output)
         family, polls = [process], 0

@@ -6,7 +6,7 @@ import polars as pl
 
 from fsrank._runtime.arrays import Floats
 from fsrank._runtime.display import Displayed
-from fsrank.analysis.signal import SignalTest
+from fsrank.analysis.signal import SignalTest, WithVerdict
 from fsrank.data.kinds import Kind
 from fsrank.errors import listing
 from fsrank.wrapper.settings import Settings
@@ -28,7 +28,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, repr=False)
-class KeyFeatures(Displayed):
+class KeyFeatures(WithVerdict, Displayed):
     """A few features that predict the outcome. Without signal, none is presented as key.
 
     Attributes
@@ -90,14 +90,6 @@ class KeyFeatures(Displayed):
         return f"KeyFeatures: {self.headline}\n    features: {names}"
 
     @property
-    def verdict(self) -> str:
-        return self.test.verdict
-
-    @property
-    def signal(self) -> bool:
-        return self.test.signal
-
-    @property
     def p_value(self) -> float:
         return self.test.p_value
 
@@ -105,10 +97,6 @@ class KeyFeatures(Displayed):
     def stability(self) -> float:
         """The mean over the classifiers of each one's stability index."""
         return float(self.accuracy["stability"].to_numpy().mean())
-
-    @property
-    def headline(self) -> str:
-        return self.test.headline
 
     @property
     def notes(self) -> list[str]:

@@ -69,6 +69,24 @@ class SignalTest:
         )
 
 
+class WithVerdict:
+    """A result that rests on the test."""
+
+    test: SignalTest
+
+    @property
+    def verdict(self) -> str:
+        return self.test.verdict
+
+    @property
+    def signal(self) -> bool:
+        return self.test.signal
+
+    @property
+    def headline(self) -> str:
+        return self.test.headline
+
+
 def signal_test(problem: Problem, seed: int = 0, threads: int | None = None) -> SignalTest:
     result = partial(SignalTest, n_subjects=problem.n_subjects)
     if reason := problem.coincidence or _depth_coincidence(problem):

@@ -18,7 +18,7 @@ from fsrank.analysis.key_feature_result import KeyFeatures
 from fsrank.analysis.key_features import find_key_features
 from fsrank.analysis.markers import signature_table
 from fsrank.analysis.performance import nested, outer_splitters
-from fsrank.analysis.signal import CANNOT_TELL, SignalTest, signal_test
+from fsrank.analysis.signal import CANNOT_TELL, SignalTest, WithVerdict, signal_test
 from fsrank.analysis.transfer import batch_table, in_a_new_batch
 from fsrank.data.dataset import Dataset
 from fsrank.data.options import SURVIVAL
@@ -47,7 +47,6 @@ from fsrank.wrapper.settings import Settings
 from fsrank.wrapper.stability import selection_shares
 
 ENSEMBLE, SIGNATURE, COVARIATES, COMBINED = "ensemble", "signature", "covariates", "combined"
-_MOST_SEARCHED = 500
 _MODEL_WORDS = {COVARIATES: "covariates alone", COMBINED: "omics and covariates together"}
 
 Stage = Callable[[str], AbstractContextManager[Progress | None]]
@@ -81,7 +80,7 @@ class AnalysisSettings:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis:
+class Analysis(WithVerdict):
     """What `analyze` found. `fsrank.Analysis` documents it."""
 
     problem: Problem
@@ -97,18 +96,6 @@ class Analysis:
     stage: Stage = silent
 
     @property
-    def verdict(self) -> str:
-        return self.test.verdict
-
-    @property
-    def signal(self) -> bool:
-        return self.test.signal
-
-    @property
-    def headline(self) -> str:
-        return self.test.headline
-
-    @property
     def target(self) -> Any:
         return self.model.target(self.settings.prevalence)
 
@@ -120,15 +107,6 @@ class Analysis:
     def main_model(self) -> str:
         """The name, in the tables, of the model that `predict` applies by default."""
         return ENSEMBLE if self.problem.covariates is None else COMBINED
-
-    @property
-    def has_searches(self) -> bool:
-        """Whether a report includes `recommendation` and `key_features`.
-
-        On many samples, those of a number or of survival take several times as long as the rest.
-        """
-        is_large = self.problem.numeric is not None and len(self.problem.X) > _MOST_SEARCHED
-        return self.signal and not is_large
 
     def figures(self, model: str, tested_on: str) -> dict[str, Interval]:
         assessment = self.assessments[model, tested_on]

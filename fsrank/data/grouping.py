@@ -14,6 +14,7 @@ from fsrank.data.options import is_none
 from fsrank.errors import listing
 
 _COLUMNS_GLIMPSED = 256
+_FALSE_SETS = 0.05
 Pairs = list[tuple[int, int]]
 
 
@@ -91,7 +92,9 @@ def _close_sets(near: Neighbours, rule: Rule) -> list[list[int]]:
     # In d dimensions, the gap after neighbour k is under g by a chance of g ** (k * d / 2), so
     # the typical gap says how wide one must be to mean something.
     typical = np.median(-np.log(gaps) * np.arange(1, gaps.shape[1] + 1)) / np.log(2)
-    is_wide = gaps[:, : rule.size - 1] < min(rule.gap, rule.chance**typical)
+    # Where one set is enough, thousands of samples would be bound to show one.
+    chance = min(rule.chance, _FALSE_SETS / len(gaps)) if rule.n_sets == 1 else rule.chance
+    is_wide = gaps[:, : rule.size - 1] < min(rule.gap, chance**typical)
     n_close = (is_wide * np.arange(1, is_wide.shape[1] + 1)).max(axis=1)
     claims = {
         (one, other) for one, n in enumerate(n_close) for other in near.nearest[one, :n].tolist()

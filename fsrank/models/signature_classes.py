@@ -85,7 +85,8 @@ class ClassTask:
         if through_zero:
             covariance += 100 * np.outer(ratio(centre, units), ratio(centre, units))
         # A class without training samples is never called.
-        present, per_unit, fits = np.unique(self.y), ratio(1.0, units)[:, None], []
+        present, per_unit = np.unique(self.y), ratio(1.0, units)[:, None]
+        fits: list[tuple[Floats, Floats]] = []
         for size in np.minimum(sizes, len(units)):
             directions = np.linalg.solve(covariance[:size, :size], means.T[:size])
             weights, intercepts = np.zeros((size, self.n_classes)), np.zeros(self.n_classes)

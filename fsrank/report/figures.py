@@ -62,7 +62,7 @@ def drawings(analysis: Analysis, values: Values) -> Drawings:
             "volcano": lambda: feature_figures.volcano(analysis.features, markers, symbols, effect),
             "markers": partial(box_plots, analysis, values, markers),
         }
-    if analysis.has_searches:
+    if analysis.signal:
         found |= {
             "pair_heat_map": lambda: pair_figures.pair_heat_map(analysis.recommendation),
             "score_by_size": lambda: pair_figures.score_by_size(analysis.recommendation),

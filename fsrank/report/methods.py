@@ -167,7 +167,7 @@ def _features(analysis: Analysis) -> list[str]:
         + f", allowing for {given}" * bool(given)
         + ", and p-values were adjusted by Benjamini and Hochberg's method."
     )
-    if not analysis.has_searches:
+    if not analysis.signal:
         return [effects]
     ranked = analysis.recommendation
     prior = f", with a prior from {ranked.learned_from} other datasets" * bool(ranked.learned_from)

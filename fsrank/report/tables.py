@@ -48,7 +48,7 @@ def frames(analysis: Analysis) -> dict[str, pl.DataFrame]:
         optional["validation_predictions"] = prediction.predictions
         if prediction.validation:
             optional["validation_markers"] = prediction.validation.markers
-    if analysis.has_searches:
+    if analysis.signal:
         found["pair_scores"] = _pair_scores(analysis.recommendation)
         found |= key_features.tables(analysis.key_features)
     found |= {name: table for name, table in optional.items() if table.height}
@@ -94,7 +94,7 @@ def page_tables(analysis: Analysis) -> dict[str, Table]:
         members = analysis.model.predictor().omics.description().rows()
         found["members"] = Table(("Member", "Weight"), [(in_words(m), w) for m, w in members])
         found["signature"] = _signature(analysis)
-    return found | (_key_features(analysis) if analysis.has_searches else {})
+    return found | (_key_features(analysis) if analysis.signal else {})
 
 
 def joined_samples(problem: Problem) -> list[list[str]]:

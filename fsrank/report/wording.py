@@ -15,10 +15,6 @@ from fsrank.report.outcomes import words_for
 
 _USEFUL = {"auc": 0.7, "concordance": 0.58, "r2": 0.1}
 """The least score at which a model is said to travel."""
-_NOT_SEARCHED = (
-    "With so many samples, ranking the pairs and searching for key features take minutes, so they "
-    "were not run. `fsrank evaluate` and `fsrank keygenes` run them."
-)
 _WHERE = {
     VALIDATION: "In the validation cohort",
     NEW_BATCH: "In a batch left out, on average,",
@@ -249,8 +245,6 @@ def stability(shares: list[float]) -> str:
 
 
 def _pair(analysis: Analysis) -> str:
-    if not analysis.has_searches:
-        return _NOT_SEARCHED
     pick = analysis.recommendation.pick
     assert pick is not None
     return f"For a model of your own, {pick.sentence[0].lower()}{in_words(pick.sentence[1:])}"

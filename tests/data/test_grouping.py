@@ -78,6 +78,11 @@ def test_unrelated_samples_are_not_joined(n_features, rank):
         assert len(set(groups_of(X))) == 60
 
 
+def test_thousands_of_samples_on_a_small_panel_are_not_joined_by_chance():
+    studies = (np.random.default_rng(seed).normal(size=(2000, 10)) for seed in range(8))
+    assert sum(bool(sample_groups(as_dataset(X))[1]) for X in studies) <= 1
+
+
 def test_a_column_is_known_as_the_subject_by_the_values():
     X, people = clustered(12, 8, 1.5)
     frame = pl.DataFrame(X).with_columns(

@@ -191,7 +191,7 @@ def test_other_damaged_and_newer_files_are_refused(path, tmp_path):
         load_model(newer)
 
 
-@pytest.mark.parametrize("number", [1])
+@pytest.mark.parametrize("number", [1, 2])
 def test_a_model_of_each_released_format_predicts_as_it_did(number):
     samples = pl.read_csv(RELEASED / f"format_{number}.csv")
     result = fsrank.predict(RELEASED / f"format_{number}.fsrank", samples.drop("p_class_0"))

@@ -26,11 +26,7 @@ def run(*arguments):
         (continuous, ["--label", "level"], "observed_and_predicted", "predicted"),
     ],
 )
-def test_from_a_file_to_a_report_and_predictions(
-    tmp_path, monkeypatch, study, options, figure, column
-):
-    is_searched = study is survival  # the other stands for a study too large for the searches
-    monkeypatch.setattr(fsrank.Analysis, "has_searches", is_searched)
+def test_from_a_file_to_a_report_and_predictions(tmp_path, study, options, figure, column):
     data = study(130, 12, n_planted=2, effect=3)
     design = {"site": ["a", "b"] * 65, "age": np.random.default_rng(0).integers(30, 80, 130)}
     table = data.obs.with_columns(**{k: pl.Series(v) for k, v in design.items()})
@@ -43,8 +39,7 @@ def test_from_a_file_to_a_report_and_predictions(
     assert "Yes: signal" in shown
     for name in (figure, f"validation_{figure}", "forest", "volcano"):
         assert (out / f"figures/{name}.svg").exists()
-    assert (out / "figures/pair_heat_map.svg").exists() == is_searched
-    assert ("were not run. <code>fsrank evaluate</code>" in page) != is_searched
+    assert (out / "figures/pair_heat_map.svg").exists()
     assert not [word for word in ("positive class", "alanced accuracy", "Gmean") if word in page]
     assert pl.read_csv(out / "tables/held_out_predictions.csv")[column].count() == 80
 
