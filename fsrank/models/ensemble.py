@@ -8,6 +8,7 @@ import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.stored import stored
+from fsrank.data.kinds import some_columns
 from fsrank.data.problem import Problem
 from fsrank.errors import InputError
 from fsrank.metamodels.knowledge import KnowledgeBase
@@ -34,17 +35,25 @@ from fsrank.models.representation import (
     represented,
 )
 from fsrank.preprocessing.pipeline import Preprocessor
+from fsrank.preprocessing.transforming import is_sparse
 
 # No one of these is best everywhere, and they err on different samples.
-_CORE = (
+_ALWAYS = (
     Recipe("none", "forest"),
     Recipe("spread", "ridge", weighted=True, clipped=True),
     Recipe("kruskal", "ridge", 1000, on_ranks=True, weighted=True),
+    Recipe("elastic_net", "logistic", 50),
+)
+_IF_DENSE = (
     Recipe("difference", "ridge", 500, on_ranks=True, weighted=True),
     Recipe("ridge", "ridge", 1000, weighted=True, clipped=True),
     Recipe("squared_relieff", "ridge", 1000, weighted=True, clipped=True),
     Recipe("squared_relieff", "forest", 200),
-    Recipe("elastic_net", "logistic", 50),
+)
+# Among zeros, distances and variances say little, and a forest finds the features better.
+_IF_SPARSE = (
+    Recipe("forest", "ridge", 1000, on_ranks=True, weighted=True),
+    Recipe("forest", "forest", 200),
 )
 _ACROSS_BATCHES = (Recipe("agreement", "logistic", 100), Recipe("agreement", "forest", 100))
 _ON_A_PANEL = (
@@ -116,8 +125,9 @@ def fit_ensemble(
             NUMERIC_RECIPES[problem.outcome.kind] if size == n_features else ON_A_NUMERIC_PANEL
         )
     elif size == n_features:
-        recipes = _CORE + _ACROSS_BATCHES * bool(problem.batch_codes.any())
-        recipes += _recommended(problem, settings) if can_probe else ()
+        recipes = _ALWAYS + (_IF_SPARSE if is_sparse(some_columns(problem.X) != 0) else _IF_DENSE)
+        recipes += _ACROSS_BATCHES * bool(problem.batch_codes.any())
+        recipes += _recommended(problem, settings, recipes) if can_probe else ()
     splitter = inner_splitter(problem, seed, _SAMPLES_FOR_ONE_REPEAT)
     name = choose_representation(problem, size, splitter if can_probe else None, threads)
     run = partial(_fit_and_score, problem, represented(problem, name), recipes, size)
@@ -128,12 +138,14 @@ def fit_ensemble(
     return Fitted(ensemble, columns, blend(scores[:, :, kept]))
 
 
-def _recommended(problem: Problem, settings: EnsembleSettings) -> tuple[Recipe, ...]:
+def _recommended(
+    problem: Problem, settings: EnsembleSettings, core: tuple[Recipe, ...]
+) -> tuple[Recipe, ...]:
     """The best pairs of the instant recommendation that differ from the core and each other."""
     assert settings.knowledge is not None
     chosen: list[Recipe] = []
     for selector, classifier in instant_order(problem, settings.knowledge, settings.leave_out):
-        is_new = all((r.selector, r.classifier) != (selector, classifier) for r in _CORE)
+        is_new = all((r.selector, r.classifier) != (selector, classifier) for r in core)
         differs = all(r.selector != selector and r.classifier != classifier for r in chosen)
         if is_new and differs and classifier in _STORABLE:
             chosen.append(Recipe(selector, classifier, None if selector == "none" else 50))

@@ -135,25 +135,25 @@ def fit_transform(X: Floats, context: Context) -> Transform:
     # A panel's total says as much about its markers as about the depth.
     depths = None if context.has_references else np.log2(sizes) if are_counts else hidden_depths(X)
     if depths is None or not follows_strata(depths, context.strata):
-        return Transform(kind, floor, kept, anchors=anchors, centred=not _is_sparse(detected))
+        return Transform(kind, floor, kept, anchors=anchors, centred=not is_sparse(detected))
     reads = depths if are_counts else depths + np.log2(sizes)
     limit = _READS_AT_LIMIT * 1e6 / 2 ** shallow(reads)
     above = (limit * sizes / 1e6)[:, None] < X
     common = _is_common(above, context.strata)
     kept = everything[common] if common.any() else kept
     return Transform(
-        kind, floor, kept, anchors=anchors, limit=limit, centred=not _is_sparse(detected)
+        kind, floor, kept, anchors=anchors, limit=limit, centred=not is_sparse(detected)
     )
 
 
-def _is_sparse(detected: Mask) -> bool:
+def is_sparse(detected: Mask) -> bool:
     return bool(np.count_nonzero(detected) < _SPARSE * detected.size)
 
 
 def _is_common(detected: Mask, y: Integers) -> Mask:
     """A feature of the smallest class alone must not count as rare, nor a usual one among taxa."""
     smallest_class = np.unique(y, return_counts=True)[1].min()
-    share = 0.02 if _is_sparse(detected) else 0.1
+    share = 0.02 if is_sparse(detected) else 0.1
     return np.asarray(detected.sum(axis=0) >= max(2, min(share * len(y), smallest_class / 2)))
 
 
