@@ -45,7 +45,7 @@ def test_a_command_runs_from_the_wheel(wheel, tmp_path):
     command = [sys.executable, "-c", program, "recommend", "data.csv", "--probe-repeats", "0"]
     printed = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert printed.startswith(str(tmp_path))
-    assert "start with selector" in printed
+    assert "data: Use " in printed
 
 
 def test_importing_fsrank_and_its_commands_loads_no_heavy_library():

@@ -18,7 +18,7 @@ from fsrank.model_selection.pairs import score_pairs
 from fsrank.model_selection.protocols import protocol_for
 from fsrank.model_selection.splitters import Split, StratifiedFolds, seed_for
 from fsrank.wrapper import profiles
-from fsrank.wrapper.judging import judge_for
+from fsrank.wrapper.judging import ClassJudge, NumericJudge, judge_for
 from fsrank.wrapper.reduction import cross_predict, held_out_scores, method_named
 from fsrank.wrapper.selection import Selection, select
 from fsrank.wrapper.settings import Settings
@@ -39,6 +39,7 @@ def find_key_features(
     splitter = StratifiedFolds(range(outer_repeats(n_samples)), seed)
     run = partial(_run_outer_fold, problem, settings)
     outer = cross_validate(problem, splitter, run, threads, progress)
+    all_features = _without_selection(problem, settings, threads)
     fold = prepare_all(problem, seed)
     selection = select(fold.training, settings, is_final=True)
     by_classifier = np.moveaxis(outer.predictions, -1, 0)
@@ -48,7 +49,8 @@ def find_key_features(
         selection_shares(list(sets), len(problem.features))
         for sets in zip(*outer.fits, strict=True)
     ]
-    figures = _other_accuracies(problem, fold, selection, settings, threads)
+    apparent = _apparent(problem, fold, selection, settings, threads)
+    figures = {"apparent": apparent, "all_features": all_features}
     figures["stability"] = np.array([stability_index(each, len(outer.fits)) for each in shares])
     tables = Tables(problem, fold, selection)
     by_class = profiles.by_class(problem, fold, tables.chosen)
@@ -81,24 +83,30 @@ def _run_outer_fold(
     return judge_for(fold.training).read(np.hstack(predicted), fold.classes), sets
 
 
-def _other_accuracies(
+def _repeats(problem: Problem, settings: Settings) -> range:
+    return range(_PAPER_REPEATS if settings.paper_budget else outer_repeats(len(problem.y)))
+
+
+def _apparent(
     problem: Problem, fold: Fold, selection: Selection, settings: Settings, threads: int | None
-) -> dict[str, Floats]:
-    """The paper's two figures: with the set that all samples chose, and with no selection."""
-    repeats = _PAPER_REPEATS if settings.paper_budget else outer_repeats(len(problem.y))
-    folds = StratifiedFolds(range(repeats), (*fold.training.seed, 1, 1))
+) -> Floats:
+    """The paper's figure, with the set that all samples chose."""
+    folds = StratifiedFolds(_repeats(problem, settings), (*fold.training.seed, 1, 1))
     judge, apparent = judge_for(fold.training), []
     for name, wrapped in selection.wrapped.items():
         training, sizes = fold.training.columns(wrapped.features), np.array([len(wrapped.features)])
         predicted = cross_predict(training, method_named(name, training), folds, sizes, threads)
         apparent.append(judge.scores(predicted, problem.weights).mean())
+    return np.array(apparent)
+
+
+def _without_selection(problem: Problem, settings: Settings, threads: int | None) -> Floats:
     protocol = protocol_for(problem.outcome.kind)
+    judge = NumericJudge if problem.numeric else ClassJudge
     protocol = replace(protocol, selectors=("none",), classifiers=judge.wrapped)
     comparable = problem.unadjusted() if problem.coincidence else problem
-    unselected = score_pairs(
-        comparable, protocol, range(repeats), seed=settings.seed, threads=threads
+    repeats = _repeats(problem, settings)
+    scores = score_pairs(comparable, protocol, repeats, seed=settings.seed, threads=threads)
+    return scores.repeat_scores(protocol.metric if problem.numeric else ClassJudge.metric).mean(
+        axis=0
     )
-    return {
-        "apparent": np.array(apparent),
-        "all_features": unselected.repeat_scores(judge.metric).mean(axis=0),
-    }

@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from fsrank.cli.printing import print_notes, remark
 from fsrank.data.dataset import Dataset
 from fsrank.data.options import InputOptions
@@ -17,7 +19,9 @@ from fsrank.io.sidecar import read_sidecar
 
 def load(file: Path, options: InputOptions, known: Sequence[str] | None = None) -> Dataset:
     """Labels are needed, unless the features of a model are `known`."""
-    return read_file(file, options, need_labels=known is None, known_features=known)
+    data = read_file(file, options, need_labels=known is None, known_features=known)
+    # Computing needs a sample's values together, and this spares holding the matrix both ways.
+    return replace(data, X=np.ascontiguousarray(data.X))
 
 
 def load_cohort(file: Path, options: InputOptions, is_one_of_several: bool) -> Dataset:

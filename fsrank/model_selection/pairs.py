@@ -119,6 +119,9 @@ class FoldScorer:
         shape = (len(self.pairs), len(self.sizes), len(split.test), fold.n_scores)
         results = np.empty(shape if self.protocol.pooled else shape[:-1])
         for selector in dict.fromkeys(pair.selector for pair in self.pairs):
+            if self.methods.selectors[selector] is None:
+                # A new one forgets the selectors' statistics, each as large as the matrix.
+                fold = replace(fold, training=replace(fold.training))
             for row, scores in self._class_scores(fold, selector):
                 results[row] = scores if self.protocol.pooled else scores.argmax(axis=-1)
         fold_gmean = None if self.protocol.pooled else gmean(self.problem.y[split.test], results)
