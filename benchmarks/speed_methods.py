@@ -181,7 +181,7 @@ def views_of(shape: str) -> tuple[dict[str, Floats], Integers]:
     problem = prepare(SHAPES[shape]())
     training = prepare_all(problem, (0,)).training
     top = best_features(training.scatter()[0], max(STANDARD.sizes), training)
-    views = {"raw": problem.X, "scaled": training.X, "top": training.columns(top).standardised().X}
+    views = {"raw": problem.X, "scaled": training.X, "top": training.columns(top).standardised.X}
     return views, problem.y
 
 

@@ -1,5 +1,5 @@
 # Build from the project's root: docker build -f deploy/Dockerfile -t fsrank .
-FROM python:3.12-slim
+FROM python:3.14-slim
 
 # LightGBM needs OpenMP.
 RUN apt-get update \

@@ -59,7 +59,7 @@ class Cluster:
                 f"A Dask worker cannot do the work: {error}. "
                 f"Install fsrank {version('fsrank')} on every worker."
             ) from None
-        except (CancelledError, ClosedClientError):
+        except CancelledError, ClosedClientError:
             raise self._lost() from None
 
     def _lost(self) -> ClusterError:
@@ -84,7 +84,7 @@ def connected(address: str, tell: Callable[[str], None]) -> Iterator[Cluster]:
         runner = DaskTaskRunner(address=address, client_kwargs={"timeout": _CONNECT_SECONDS})
         try:
             cluster = Cluster(stack.enter_context(runner).client, address, tell)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise ClusterError(
                 f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and "
                 "give the address that it prints, such as tcp://127.0.0.1:8786."

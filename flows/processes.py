@@ -44,7 +44,7 @@ class Child:
             if not self.pipe.poll(patience):
                 return True
             message = self.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self.process.join()
             if self.process.exitcode:
                 raise ChildDied(self.pid, self.process.exitcode) from None

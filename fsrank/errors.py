@@ -1,9 +1,6 @@
 """Errors whose message names the cause and the fix, and so needs no traceback."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
-
-Entry = TypeVar("Entry")
 
 
 class FsrankError(Exception):
@@ -64,7 +61,7 @@ def _clipped(name: str) -> str:
     return name if len(name) <= 120 else f"{name[:117]}..."
 
 
-def look_up(registry: Mapping[str, Entry], name: str, what: str) -> Entry:
+def look_up[Entry](registry: Mapping[str, Entry], name: str, what: str) -> Entry:
     """The entry that a user named, in any letter case."""
     key = str(name).strip().lower()
     if key not in registry:

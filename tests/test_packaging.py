@@ -1,6 +1,8 @@
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -35,6 +37,14 @@ def test_the_wheel_holds_every_source_file_and_no_other(wheel):
         if file.is_file() and "__pycache__" not in file.parts and not file.is_symlink()
     }
     assert {name for name in wheel.namelist() if ".dist-info" not in name} == expected
+
+
+def test_each_lower_bound_is_the_version_that_is_tested():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    locked = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
+    needed = [*project["dependencies"], *project["optional-dependencies"]["dask"]]
+    bounds = {re.match(r"([\w-]+)>=([\d.]+)", each).groups() for each in needed}
+    assert bounds <= {(package["name"], package["version"]) for package in locked}
 
 
 def test_a_command_runs_from_the_wheel(wheel, tmp_path):

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import event
@@ -11,35 +11,33 @@ from numba.extending import register_jitable
 
 from fsrank._runtime.kernel_cache import inlined_checksum, keep_on_disk
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 # Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning.
 _REORDER = {"reassoc", "contract", "nsz", "arcp"}
 _jit = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first call, keep the result on disk, and release the GIL while running."""
     return _cached(function, fastmath=_REORDER)
 
 
-def exact_kernel(function: Function) -> Function:
+def exact_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A `kernel` whose floating-point operations run exactly as written."""
     return _cached(function)
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of a kernel, inlined there. It may not allocate, and so counts no references."""
     options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
     return cast(Function, _jit(fastmath=_REORDER, **options)(function))
 
 
-def allocator(function: Function) -> Function:
+def allocator[Function: Callable[..., Any]](function: Function) -> Function:
     """A function for Python and for kernels alike, which unlike a `step` may make arrays."""
     return register_jitable(no_cfunc_wrapper=True)(function)
 
 
-def _cached(function: Function, **options: Any) -> Function:
+def _cached[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     # Numba notices a change only in a kernel's own file, so the name covers the files it inlines.
     function.__qualname__ += inlined_checksum(function.__module__)
     compiled: Any = _jit(**options)(function)

@@ -26,7 +26,7 @@ def _load_without_compiler(kept: Any, *signature_and_context: Any) -> Any:
     try:
         numba.core.runtime.rtsys.initialize(signature_and_context[1])
         return kept._load_overload(*signature_and_context)
-    except (AttributeError, TypeError, OSError):
+    except AttributeError, TypeError, OSError:
         return type(kept).load_overload(kept, *signature_and_context)
 
 

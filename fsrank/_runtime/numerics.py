@@ -8,7 +8,7 @@ ZERO_RECALL = 0.001
 """What a recall of zero counts as in Gmean."""
 
 
-def ratio(above: Floats | float, below: Floats | float) -> Floats:
+def ratio(above: Floats | float, below: Floats | np.floating | float) -> Floats:
     """The quotient, or zero where there is nothing to divide by."""
     return above / np.where(below == 0, np.inf, below)
 

@@ -5,16 +5,14 @@ Each form is written out beside its class, so that renaming a class or a field c
 
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Class = TypeVar("Class", bound=type)
 
 _FORMS: dict[type, tuple[str, dict[str, str]]] = {}
 
 
-def stored(part: str, **fields: str) -> Callable[[Class], Class]:
+def stored[Class: type](part: str, **fields: str) -> Callable[[Class], Class]:
     """Store a dataclass as `part`. Each keyword is a name in the file, and its value a field."""
 
     def register(cls: Class) -> Class:

@@ -7,15 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 import psutil
 from threadpoolctl import ThreadpoolController
 
 from fsrank.errors import InputError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 """Called with the units of work done and their total."""
 
@@ -34,7 +31,7 @@ def thread_count(threads: int | None = None) -> int:
     return int(asked)
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     function: Callable[[Item], Result],
     items: Iterable[Item],
     threads: int | None = None,
@@ -52,7 +49,7 @@ def parallel_map(
 
 
 @contextmanager
-def parallel_stream(
+def parallel_stream[Item, Result](
     function: Callable[[Item], Result],
     items: Iterable[Item],
     threads: int | None = None,
@@ -94,7 +91,9 @@ class _Crew:
         self._unfinished: list[None] = []  # a list, since threads can pop from one without a lock
         self._pool = ThreadPoolExecutor(size, initializer=setattr, initargs=(_worker, "crew", self))
 
-    def start(self, function: Callable[[Item], Result], items: list[Item]) -> deque[Future[Result]]:
+    def start[Item, Result](
+        self, function: Callable[[Item], Result], items: list[Item]
+    ) -> deque[Future[Result]]:
         self._unfinished = [None] * len(items)
         futures = deque(self._pool.submit(function, item) for item in items)
         for future in futures:
@@ -105,12 +104,14 @@ class _Crew:
         self._is_stopped = True
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def run(self, function: Callable[[Item], Result], item: Item) -> Result:
+    def run[Item, Result](self, function: Callable[[Item], Result], item: Item) -> Result:
         if self._is_stopped:
             raise CancelledError
         return function(item)
 
-    def map_inside(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def map_inside[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> list[Result]:
         """Work alone until a thread is idle, and then offer the remaining items."""
         waiting, results = deque(items), []
         while len(waiting) == 1 or (waiting and len(self._unfinished) >= self._size):

@@ -70,7 +70,7 @@ class KeyFeatures(WithVerdict, Displayed):
     settings: Settings
     evidence: Evidence
 
-    def as_the_test_allows(self) -> "KeyFeatures":
+    def as_the_test_allows(self) -> KeyFeatures:
         if self.signal:
             return self
         accuracy = self.accuracy.with_columns(n_features=pl.lit(0, pl.Int64))

@@ -71,7 +71,8 @@ class SignChanges:
         return 0.5 ** (len(np.unique(counted)) - 1)
 
     def drawn(self, count: int, rng: np.random.Generator) -> Floats:
-        signs = rng.choice([-1.0, 1.0], (self.subjects.max() + 1, count))[self.subjects]
+        sides: Floats = np.array([-1.0, 1.0])
+        signs = rng.choice(sides, (self.subjects.max() + 1, count))[self.subjects]
         signs[:, 0] = 1
         if self.survival:
             changed = _signed_residuals(*self.survival, signs)

@@ -98,7 +98,7 @@ class Boruta(SelectorMixin, BaseEstimator):
         seed = seed_for(problem, "boruta", seed_from(self.random_state))
         training = prepare_all(problem, seed).training
         if self.estimator is None:
-            verdict = run_boruta(training.cases(), settings, training.rng("boruta"))
+            verdict = run_boruta(training.cases, settings, training.rng("boruta"))
         else:
             from fsrank.methods.selectors.boruta_package import run_boruta_package
 

@@ -109,7 +109,7 @@ class Analysis(study.Analysis, Displayed):
 
         return list(drawings(self, self._values))
 
-    def plot_feature(self, name: str) -> "Figure":
+    def plot_feature(self, name: str) -> Figure:
         """One feature's box plot, by its name or its symbol."""
         from fsrank.report import figures, style
 
@@ -120,99 +120,99 @@ class Analysis(study.Analysis, Displayed):
         with style.styled():
             return figures.box_plots(self, self._values, [name] if name in features else named)
 
-    def plot_samples(self) -> "Figure":
+    def plot_samples(self) -> Figure:
         """The samples kept and left out."""
         return self._plot("samples")
 
-    def plot_pca(self) -> "Figure":
+    def plot_pca(self) -> Figure:
         """The first two principal components, by class."""
         return self._plot("pca")
 
-    def plot_pca_by_batch(self) -> "Figure":
+    def plot_pca_by_batch(self) -> Figure:
         """The first two principal components, by batch."""
         return self._plot("pca_by_batch")
 
-    def plot_forest(self) -> "Figure":
+    def plot_forest(self) -> Figure:
         """The figures of each batch that was left out."""
         return self._plot("forest")
 
-    def plot_roc(self) -> "Figure":
+    def plot_roc(self) -> Figure:
         """Each model's ROC curve for the positive class."""
         return self._plot("roc")
 
-    def plot_roc_by_class(self) -> "Figure":
+    def plot_roc_by_class(self) -> Figure:
         """With three to eight classes, the ensemble's ROC curve for each."""
         return self._plot("roc_by_class")
 
-    def plot_confusion(self) -> "Figure":
+    def plot_confusion(self) -> Figure:
         """The ensemble's calls, by true class."""
         return self._plot("confusion")
 
-    def plot_calibration(self) -> "Figure":
+    def plot_calibration(self) -> Figure:
         """How often the positive class, or survival, occurred, against its predicted chance."""
         return self._plot("calibration")
 
-    def plot_kaplan_meier(self) -> "Figure":
+    def plot_kaplan_meier(self) -> Figure:
         """Survival in the held-out risk groups, with the numbers at risk."""
         return self._plot("kaplan_meier")
 
-    def plot_observed_and_predicted(self) -> "Figure":
+    def plot_observed_and_predicted(self) -> Figure:
         """A continuous outcome, against its held-out predictions."""
         return self._plot("observed_and_predicted")
 
-    def plot_decision_curve(self) -> "Figure":
+    def plot_decision_curve(self) -> Figure:
         """Each model's net benefit, against the probability at which one would act."""
         return self._plot("decision_curve")
 
-    def plot_markers(self) -> "Figure":
+    def plot_markers(self) -> Figure:
         """A box plot of each of the signature's markers."""
         return self._plot("markers")
 
-    def plot_volcano(self) -> "Figure":
+    def plot_volcano(self) -> Figure:
         """Every feature's p-value, against its effect."""
         return self._plot("volcano")
 
-    def plot_pair_heat_map(self) -> "Figure":
+    def plot_pair_heat_map(self) -> Figure:
         """The score of every pair of selector and classifier."""
         return self._plot("pair_heat_map")
 
-    def plot_score_by_size(self) -> "Figure":
+    def plot_score_by_size(self) -> Figure:
         """Five pairs' scores, against the number of features."""
         return self._plot("score_by_size")
 
-    def plot_importance(self) -> "Figure":
+    def plot_importance(self) -> Figure:
         """Boruta's importances, against those of the shadows."""
         return self._plot("importance")
 
-    def plot_accuracy_by_size(self) -> "Figure":
+    def plot_accuracy_by_size(self) -> Figure:
         """The key features' apparent accuracy, against their number."""
         return self._plot("accuracy_by_size")
 
-    def plot_key_feature_heat_map(self) -> "Figure":
+    def plot_key_feature_heat_map(self) -> Figure:
         """The key features in each sample."""
         return self._plot("key_feature_heat_map")
 
-    def plot_validation_roc(self) -> "Figure":
+    def plot_validation_roc(self) -> Figure:
         """ROC curves in the validation cohort."""
         return self._plot("validation_roc")
 
-    def plot_validation_calibration(self) -> "Figure":
+    def plot_validation_calibration(self) -> Figure:
         """Calibration in the validation cohort."""
         return self._plot("validation_calibration")
 
-    def plot_validation_kaplan_meier(self) -> "Figure":
+    def plot_validation_kaplan_meier(self) -> Figure:
         """Survival in the validation cohort's risk groups."""
         return self._plot("validation_kaplan_meier")
 
-    def plot_validation_observed_and_predicted(self) -> "Figure":
+    def plot_validation_observed_and_predicted(self) -> Figure:
         """The validation cohort's outcome, against its predictions."""
         return self._plot("validation_observed_and_predicted")
 
-    def plot_validation_markers(self) -> "Figure":
+    def plot_validation_markers(self) -> Figure:
         """Each marker's effect in the training and the validation cohort."""
         return self._plot("validation_markers")
 
-    def _plot(self, name: str) -> "Figure":
+    def _plot(self, name: str) -> Figure:
         from fsrank.report import figures, style
 
         drawings = figures.drawings(self, self._values)
@@ -225,7 +225,7 @@ class Analysis(study.Analysis, Displayed):
             return drawings[name]()
 
     @cached_property
-    def _values(self) -> "Values":
+    def _values(self) -> Values:
         from fsrank.report.values import Values
 
         return Values(self.problem)

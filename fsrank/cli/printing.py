@@ -41,7 +41,7 @@ def print_json(result: Any) -> None:
     print(json.dumps(_jsonable(result), indent=2, default=str, allow_nan=False))
 
 
-def print_table(frame: "pl.DataFrame", title: str | None = None) -> None:
+def print_table(frame: pl.DataFrame, title: str | None = None) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name, dtype in frame.schema.items():
         justify: Any = "right" if dtype.is_numeric() else "left"
@@ -55,7 +55,7 @@ def print_table(frame: "pl.DataFrame", title: str | None = None) -> None:
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator["Progress"]:
+def progress_bar(description: str) -> Iterator[Progress]:
     """A bar with the time left, on a terminal."""
     from rich import progress
 

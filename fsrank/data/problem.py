@@ -112,11 +112,11 @@ class Problem(AnnotatedMatrix):
             return None
         return "outcome and batch coincide: within no batch do the outcomes differ"
 
-    def without_covariates(self) -> "Problem":
+    def without_covariates(self) -> Problem:
         roles = replace(self.roles, covariates=())
         return self if roles == self.roles else replace(self, roles=roles)
 
-    def unadjusted(self) -> "Problem":
+    def unadjusted(self) -> Problem:
         """With neither batches nor covariates to allow for."""
         return replace(self, roles=replace(self.roles, batch=None, cohort=None, covariates=()))
 
@@ -134,7 +134,7 @@ class Problem(AnnotatedMatrix):
             digest.update(values.astype("<f8").data)
         return digest.hexdigest()
 
-    def subset(self, rows: Integers) -> "Problem":
+    def subset(self, rows: Integers) -> Problem:
         """The same problem on some of its samples, and on the classes that those have."""
         return replace(
             self,
@@ -146,7 +146,7 @@ class Problem(AnnotatedMatrix):
             stated_groups=numbered_by_first_appearance(self.stated_groups[rows]),
         )
 
-    def with_features(self, columns: Integers) -> "Problem":
+    def with_features(self, columns: Integers) -> Problem:
         censored = None if self.censored is None else self.censored[:, columns]
         X = self.X.take(columns, axis=1)
         return replace(self, X=X, var=self.var[columns], censored=censored)

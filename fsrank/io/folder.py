@@ -36,7 +36,7 @@ def companions(path: Path) -> list[Path]:
     sidecar = sidecar_path(path)
     try:
         options = read_sidecar(path)
-    except (InputError, OSError):  # reading the file will report it
+    except InputError, OSError:  # reading the file will report it
         options = InputOptions()
     return list(
         filter(None, [sidecar if sidecar.is_file() else None, options.sheet, options.annotation])

@@ -133,12 +133,12 @@ def _check_polars_types(schema: Any) -> None:
 def _numbers(cells: Any, column: object) -> Floats:
     try:
         return cells.astype(np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         values = np.empty(len(cells))
     for row, cell in enumerate(cells):
         try:
             values[row] = np.nan if as_text(cell) is None else cell
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(
                 f"X has text among its values: {str(cell)!r} in row {row}, column {column}. "
                 "Drop columns of ids and labels, and use NaN for a missing value."

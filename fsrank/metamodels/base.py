@@ -29,7 +29,7 @@ class TrainingSet:
     scores: Floats
     studies: Integers
 
-    def subset(self, rows: Mask) -> "TrainingSet":
+    def subset(self, rows: Mask) -> TrainingSet:
         return TrainingSet(
             self.protocol, self.metafeatures[rows], self.scores[rows], self.studies[rows]
         )

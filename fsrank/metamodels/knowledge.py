@@ -73,7 +73,7 @@ class KnowledgeBase:
         ]
         return {name: column for column, name in enumerate(names)}, np.array(table)
 
-    def joined(self, own: Iterable[ScoredDataset]) -> "KnowledgeBase":
+    def joined(self, own: Iterable[ScoredDataset]) -> KnowledgeBase:
         """`own`, followed by those of these datasets that `own` holds no copy of.
 
         A copy stays in the study of its original, whatever the lab calls it.

@@ -91,7 +91,7 @@ def _tune(examples: TrainingSet) -> _Settings:
     validation = _queries(encoding, examples.subset(aside)).set_reference(training)
     tried = []
 
-    def whole_list_ndcg(trial: "optuna.Trial") -> float:
+    def whole_list_ndcg(trial: optuna.Trial) -> float:
         parameters = {
             # With LightGBM's exponential gains, NDCG stops rising once the first pair is right.
             "label_gain": list(range(_TOP_GRADE + 1)),
@@ -151,7 +151,7 @@ def _encoding(examples: TrainingSet) -> Weights:
     return fit_scaling(examples.metafeatures) | {"parts": pair_parts(examples.protocol.pairs)}
 
 
-def _queries(encoding: Weights, examples: TrainingSet) -> "lightgbm.Dataset":
+def _queries(encoding: Weights, examples: TrainingSet) -> lightgbm.Dataset:
     import lightgbm
 
     return lightgbm.Dataset(

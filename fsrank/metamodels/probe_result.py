@@ -30,7 +30,7 @@ class ProbeResult:
     one_fold: bool = False
     """Whether the first repeat stopped after a single fold."""
 
-    def extended(self, chosen: Mask, curves: Floats) -> "ProbeResult":
+    def extended(self, chosen: Mask, curves: Floats) -> ProbeResult:
         """With a further repeat of the chosen pairs."""
         repeat = np.full((1, *self.curves.shape[1:]), np.nan)
         repeat[0, chosen] = curves

@@ -62,7 +62,7 @@ class Runner:
         seed: int = 0,
         threads: int | None = None,
         progress: Progress | None = None,
-    ) -> "Runner":
+    ) -> Runner:
         scorer = FoldScorer.of(problem, protocol, protocol.pairs, methods_of(protocol))
         if scorer.problem.coincidence:
             raise InputError(

@@ -49,7 +49,7 @@ def fit_and_try(
                 trial = Trial(metamodel.name, scheme, names, predicted, scores[None])
                 if metamodel is instant.INSTANT:
                     fits = [[by_fold[fold] for fold in each] for each in folds]
-                    priors = [list(map(instant.prior, each, inputs)) for each in fits]
+                    priors = [list(map(instant.prior, each, inputs, strict=True)) for each in fits]
                     gaps = np.array([posterior(prior).expected_gaps() for prior in priors[0]])
                     trials.append(replace(trial, expected_gaps=gaps))
                     trials += _probe_trial(knowledge, scheme, priors)

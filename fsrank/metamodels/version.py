@@ -66,7 +66,7 @@ class ModelVersion:
         return archive.getvalue()
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "ModelVersion":
+    def from_bytes(cls, content: bytes) -> ModelVersion:
         try:
             header, arrays = read_archive(io.BytesIO(content))
         except DAMAGED as fault:

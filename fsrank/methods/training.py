@@ -1,10 +1,9 @@
 """Training samples as selectors and classifiers see them, with the statistics that they share."""
 
 import zlib
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import wraps
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +15,6 @@ from fsrank.methods.forest.growing import Cases, levels
 from fsrank.methods.forest.ranks import averaged, rank_columns
 from fsrank.methods.regressors.losses import Loss, loss_of, null_residuals
 from fsrank.preprocessing.scaling import Scaling
-
-Statistic = TypeVar("Statistic")
 
 MANY_SAMPLES = 500
 """Above this, methods avoid work that grows with the square or cube of the samples."""
@@ -42,18 +39,6 @@ class Axes(NamedTuple):
     squared_lengths: Floats
 
 
-def _once(method: Callable[["Training"], Statistic]) -> Callable[["Training"], Statistic]:
-    """`cached_property` would do, but on Python 3.11 it holds one lock for all instances."""
-
-    @wraps(method)
-    def remembered(self: "Training") -> Statistic:
-        if method.__name__ not in self._memory:
-            self._memory[method.__name__] = method(self)
-        return self._memory[method.__name__]
-
-    return remembered
-
-
 @dataclass(frozen=True, eq=False)
 class Training:
     """`X` is complete and in single precision. `y` and `groups` count from 0, with no gaps."""
@@ -69,7 +54,6 @@ class Training:
     batches: Integers | None = None
     outcome: Numeric | None = None
     """If there is one, `y` holds its strata and not classes."""
-    _memory: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def strata(self) -> Integers:
@@ -87,71 +71,71 @@ class Training:
         """A stream for one method, which is the same whichever other methods run."""
         return np.random.default_rng([*self.seed, zlib.crc32(purpose.encode())])
 
-    def with_values(self, X: Floats) -> "Training":
+    def with_values(self, X: Floats) -> Training:
         return replace(self, X=np.ascontiguousarray(X, dtype=np.float32), units=1.0)
 
-    def rows(self, chosen: Integers, seed: tuple[int, ...]) -> "Training":
+    def rows(self, chosen: Integers, seed: tuple[int, ...]) -> Training:
         """Some of the samples. Classes and groups are numbered anew."""
         y, groups = (np.unique(v[chosen], return_inverse=True)[1] for v in (self.y, self.groups))
         batches = self.batch_codes[chosen]
         part = replace(self, X=self.X[chosen], y=y, groups=groups, seed=seed, batches=batches)
         return replace(part, outcome=self.outcome and self.outcome.subset(chosen))
 
-    def columns(self, chosen: Integers) -> "Training":
+    def columns(self, chosen: Integers) -> Training:
         return self.with_values(self.X.take(chosen, axis=1))
 
-    @_once
+    @cached_property
     def class_sizes(self) -> Integers:
         return np.bincount(self.y)
 
-    @_once
+    @cached_property
     def priors(self) -> Floats:
-        sizes = self.class_sizes()
+        sizes = self.class_sizes
         return np.full(len(sizes), 1 / len(sizes)) if self.balanced else sizes / len(self.y)
 
-    @_once
+    @cached_property
     def sample_weights(self) -> Floats:
         """They average 1."""
-        return (self.priors() * len(self.y) / self.class_sizes())[self.y]
+        return (self.priors * len(self.y) / self.class_sizes)[self.y]
 
-    @_once
+    @cached_property
     def moments(self) -> Moments:
-        sizes, n_features = self.class_sizes(), self.X.shape[1]
+        sizes, n_features = self.class_sizes, self.X.shape[1]
         moments = Moments(*np.zeros((2, len(sizes), n_features)), *np.zeros((3, n_features)))
         _add_moments(self.X, self.y, sizes, moments)
         return moments
 
     def scatter(self) -> tuple[Floats, Floats]:
         """Each feature's sum of squares between classes, and within them."""
-        return self.moments().between, self.moments().within
+        return self.moments.between, self.moments.within
 
-    @_once
+    @cached_property
     def standardiser(self) -> Scaling:
         """To unit variance, around the mean of the class means as weighted by the priors."""
         deviations = np.sqrt(np.add(*self.scatter()) / len(self.y))
-        centre = self.priors() @ self.moments().means
+        centre = self.priors @ self.moments.means
         return Scaling(centre, np.where(deviations > 1e-7, deviations, np.inf))
 
-    @_once
-    def standardised(self) -> "Training":
-        return self.with_values(self.standardiser()(self.X))
+    @cached_property
+    def standardised(self) -> Training:
+        return self.with_values(self.standardiser(self.X))
 
-    @_once
+    @cached_property
     def cases(self) -> Cases:
         """The samples as a forest takes them."""
-        y = self.y if self.outcome is None else levels(null_residuals(self.loss()))
+        y = self.y if self.outcome is None else levels(null_residuals(self.loss))
         return Cases(rank_columns(self.X), y, self.groups, self.outcome is not None)
 
-    @_once
+    @cached_property
     def loss(self) -> Loss:
         assert self.outcome is not None
         return loss_of(self.outcome, self.batch_codes)
 
-    @_once
-    def average_ranks(self) -> "Training":
-        return self.with_values(averaged(self.cases().ranks))
+    @cached_property
+    def average_ranks(self) -> Training:
+        return self.with_values(averaged(self.cases.ranks))
 
-    @_once
+    @cached_property
     def axes(self) -> Axes:
         squared_lengths, directions = np.linalg.eigh((self.X @ self.X.T).astype(np.float64))
         real = np.flatnonzero(squared_lengths > 1e-6 * squared_lengths[-1])[::-1]

@@ -118,16 +118,16 @@ class Assessment:
         """Repeats by samples: the probabilities, and then the call at the cutoff."""
         return np.concatenate([self.probabilities, self.is_called[..., None]], axis=-1)
 
-    def gain_over(self, base: "Assessment") -> Interval:
+    def gain_over(self, base: Assessment) -> Interval:
         return self.scorer.auc_gain(self.probabilities, base.probabilities)
 
-    def subset(self, rows: Mask) -> "Assessment":
+    def subset(self, rows: Mask) -> Assessment:
         samples = np.array(self.samples, object)[rows].tolist()
         predictions = self.probabilities[:, rows], self.is_called[:, rows]
         scorer = self.scorer.subset(rows)
         return Assessment(self.model, self.tested_on, self.target, scorer, samples, *predictions)
 
-    def by_batch(self, batches: Texts) -> dict[str, "Assessment"]:
+    def by_batch(self, batches: Texts) -> dict[str, Assessment]:
         return {name: self.subset(batches == name) for name in sorted(set(batches))}
 
     def predictions(self) -> pl.DataFrame:

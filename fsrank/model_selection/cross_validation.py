@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from fsrank._runtime.threads import Progress, parallel_stream
 from fsrank.model_selection.splitters import Samples, Seed, Split, Splitter, no_split
 
-Fitted = TypeVar("Fitted")
-FitAndPredict = Callable[[Split], tuple[NDArray[Any], Fitted]]
+type FitAndPredict[Fitted] = Callable[[Split], tuple[NDArray[Any], Fitted]]
 """Gives a row for each test sample, and whatever of the fit the caller wants to keep."""
 
 
 @dataclass(frozen=True)
-class HeldOut(Generic[Fitted]):
+class HeldOut[Fitted]:
     predictions: NDArray[Any]
     """Repeats by samples by the rest of a row. NaN for a sample that no split tests."""
     fits: list[Fitted]
@@ -27,7 +26,7 @@ class HeldOut(Generic[Fitted]):
     """The fit on all samples, if one was asked for."""
 
 
-def cross_validate(
+def cross_validate[Fitted](
     samples: Samples,
     splitter: Splitter,
     fit_and_predict: FitAndPredict[Fitted],
@@ -46,7 +45,7 @@ def cross_validate(
 
 
 @contextmanager
-def each_repeat(
+def each_repeat[Fitted](
     samples: Samples,
     repeats: list[list[Split]],
     fit_and_predict: FitAndPredict[Fitted],

@@ -87,7 +87,7 @@ class FoldScorer:
     @classmethod
     def of(
         cls, problem: Problem, protocol: Protocol, pairs: tuple[Pair, ...], methods: Methods
-    ) -> "FoldScorer":
+    ) -> FoldScorer:
         """A protocol that takes the values as they are allows for nothing else either."""
         if protocol.outcome != problem.outcome.kind:
             named = protocol_for(problem.outcome.kind).name
@@ -146,7 +146,7 @@ class FoldScorer:
             best = best_features(select(training, sizes[-1]), sizes[-1], training)
             training, sizes = training.columns(best), np.minimum(sizes, len(best))
         if self.protocol.standardised:
-            return training.standardised(), View(best, training.standardiser()), sizes
+            return training.standardised, View(best, training.standardiser), sizes
         return training, View(best, None), sizes
 
     def _class_scores(self, fold: Fold, selector: str) -> Iterator[tuple[int, Floats]]:

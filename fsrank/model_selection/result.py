@@ -82,7 +82,7 @@ class Evaluation(Displayed):
             .sort(self.protocol.metric, descending=True, maintain_order=True)
         )
 
-    def extended(self, later: "Evaluation") -> "Evaluation":
+    def extended(self, later: Evaluation) -> Evaluation:
         """These repeats, followed by later ones of the same pairs."""
         curves = {
             metric: np.concatenate([values, later.curves[metric]])

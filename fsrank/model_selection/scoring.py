@@ -51,10 +51,10 @@ class Scorer:
     """Of variances. It is 1 for a single model's predictions."""
 
     @classmethod
-    def of(cls, problem: Problem) -> "Scorer":
+    def of(cls, problem: Problem) -> Scorer:
         return cls(problem.y, problem.groups, problem.batch_codes)
 
-    def subset(self, rows: Mask) -> "Scorer":
+    def subset(self, rows: Mask) -> Scorer:
         return Scorer(self.y[rows], self.groups[rows], self.batches[rows], self.widening)
 
     @cached_property

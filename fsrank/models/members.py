@@ -126,12 +126,12 @@ def _view(training: Training, recipe: Recipe, scores: Floats) -> _View:
     if recipe.on_ranks:
         knots = fit_knots(view.X)
     elif recipe.clipped:
-        plain = training.standardiser()
+        plain = training.standardiser
         reach = _FURTHEST * np.nan_to_num(plain.unit[columns], posinf=0)
         knots = np.array([plain.origin[columns] - reach, plain.origin[columns] + reach], np.float32)
     if knots.size:
         view = view.with_values(quantiles(view.X, knots))
-    scaling = view.standardiser()
+    scaling = view.standardiser
     if recipe.weighted and scores.any():
         shares = scores[columns] / scores[columns].sum()
         scaling = Scaling(scaling.origin, scaling.unit / np.sqrt(_WEIGHTED_VARIANCE * shares))

@@ -51,7 +51,7 @@ class ClassTask:
     def guessing_loss(self) -> float:
         return float(np.log(self.n_classes))
 
-    def training(self, rows: Integers) -> "ClassTask":
+    def training(self, rows: Integers) -> ClassTask:
         """For adjusted values, in which every class already has the same mix of batches."""
         y = self.y[rows]
         weights = 1 / np.bincount(y)[y]

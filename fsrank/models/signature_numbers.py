@@ -47,7 +47,7 @@ class NumericTask:
     def weights(self) -> Floats:
         return np.full(len(self.batches), 1 / len(self.batches))
 
-    def training(self, rows: Integers) -> "NumericTask":
+    def training(self, rows: Integers) -> NumericTask:
         return NumericTask(self.outcome.subset(rows), self.batches[rows])
 
     def targets(self) -> Floats:

@@ -105,7 +105,7 @@ class _Fitter:
         plan, preprocessor, moments = (
             self.plan,
             self.fold.preprocessor,
-            self.fold.training.moments(),
+            self.fold.training.moments,
         )
         units = np.nan_to_num(preprocessor.scaling.unit, posinf=0)
         levels = preprocessor.scaling.origin + moments.overall * units

@@ -17,7 +17,7 @@ _TO_LOG_ODDS = 4
 
 def ridge(training: Training, _sizes: Integers | None = None) -> LinearModel:
     """Least squares on centred features, with their total variance as the penalty."""
-    priors, roots = training.priors(), np.sqrt(training.sample_weights(), dtype=np.float32)[:, None]
+    priors, roots = training.priors, np.sqrt(training.sample_weights, dtype=np.float32)[:, None]
     X, targets = training.X * roots, np.float32(np.eye(len(priors))[training.y] - priors) * roots
     is_wide = X.shape[1] > len(X)
     gram = X @ X.T if is_wide else X.T @ X
@@ -41,7 +41,7 @@ def _difference(training: Training, _count: int) -> Floats:
 
 def _ridge_coefficients(training: Training, _count: int) -> Floats:
     """High too for a feature that tells little alone, and much beside others."""
-    spreads, standardised = spread(training), training.standardised()
+    spreads, standardised = spread(training), training.standardised
     model = ridge(standardised.with_values(standardised.X * np.sqrt(spreads, dtype=np.float32)))
     return np.sum(model.weights[0] ** 2, axis=0, dtype=float) ** 2
 

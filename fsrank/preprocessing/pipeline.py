@@ -53,10 +53,10 @@ class Preprocessor:
         return reduce(lambda columns, step: step.columns(columns), self.steps, everything)
 
     @property
-    def scaling(self) -> "Scaling":
+    def scaling(self) -> Scaling:
         return cast("Scaling", self.steps[-1])
 
-    def after(self, step: Step | None) -> "Preprocessor":
+    def after(self, step: Step | None) -> Preprocessor:
         return self if step is None else replace(self, steps=(step, *self.steps))
 
     def is_sound(self) -> bool:

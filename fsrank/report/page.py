@@ -36,7 +36,7 @@ class Table(NamedTuple):
         longest = [max(map(len, header.split()), default=0) for header in self.headers]
         for row in self.rows:
             lengths = (min(len(cell(value)), UNBROKEN) for value in row)
-            longest = list(map(max, longest, lengths))
+            longest = list(map(max, longest, lengths, strict=True))
         return sum(longest) + 2 * len(longest)
 
 

@@ -24,7 +24,7 @@ class ClassJudge:
     @property
     def n_subjects(self) -> float:
         training = self.training
-        return effective_size(1 / training.class_sizes()[training.y], training.groups)
+        return effective_size(1 / training.class_sizes[training.y], training.groups)
 
     def read(self, scores: Floats, classes: Integers) -> Any:
         """The likeliest of the `classes` that the model was fitted on."""

@@ -27,7 +27,7 @@ def by_class(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
     raw = problem.X[:, columns]
     zero_is_unseen = problem.kind is not Kind.LOG or np.nanmin(problem.X) == 0
     is_detected = raw > 0 if zero_is_unseen else ~np.isnan(raw)
-    effects = standardised_within_batches(fold.training.columns(chosen)).moments().means
+    effects = standardised_within_batches(fold.training.columns(chosen)).moments.means
     rates = np.array([is_detected[problem.y == label].mean(axis=0) for label in fold.classes])
     return pl.DataFrame(
         {
@@ -76,7 +76,7 @@ def stand_ins(problem: Problem, fold: Fold, chosen: Integers) -> pl.DataFrame:
 
 
 def standardised_within_batches(training: Training) -> Training:
-    return _within_batches(training, lambda X: X - X.mean(axis=0)).standardised()
+    return _within_batches(training, lambda X: X - X.mean(axis=0)).standardised
 
 
 def _within_batches(training: Training, change: Callable[[Floats], Floats]) -> Training:

@@ -57,7 +57,7 @@ def wrap(
             return Wrapped(order, first_curve, best >= settings.threshold)
         kept = orders[int(curves[:, size - 1].argmax())][:size]
         forest = ForestSettings(budget.ranking_trees, candidates=math.isqrt(size))
-        importances = permutation_importance(training.columns(kept).cases(), forest, rng)
+        importances = permutation_importance(training.columns(kept).cases, forest, rng)
         order = kept[np.argsort(-importances, kind="stable")]
 
 
@@ -67,8 +67,8 @@ def method_named(name: str, training: Training) -> Fit:
 
 def held_out_scores(training: Training, X_test: Floats, fit: Fit, sizes: Integers) -> Floats:
     """Test samples by sizes by scores, from the first so many features."""
-    model = fit(training.standardised(), sizes)
-    return model.scores(training.standardiser()(X_test)).swapaxes(0, 1)
+    model = fit(training.standardised, sizes)
+    return model.scores(training.standardiser(X_test)).swapaxes(0, 1)
 
 
 def cross_predict(

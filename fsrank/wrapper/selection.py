@@ -30,10 +30,11 @@ def select(training: Training, settings: Settings, is_final: bool = False) -> Se
     boruta = BorutaSettings(
         budget.iterations, trees=budget.ranking_trees, most_features=budget.most_features
     )
-    verdict = run_boruta(training.cases(), boruta, training.rng("boruta"))
-    n_classes = 1 if training.outcome else len(training.class_sizes())
-    count = min(max(verdict.confirmed.sum(), FEWEST_CANDIDATES, 2 * n_classes), MOST_CANDIDATES)
-    candidates = best_features(verdict.scores(), int(count), training)
+    verdict = run_boruta(training.cases, boruta, training.rng("boruta"))
+    n_classes = 1 if training.outcome else len(training.class_sizes)
+    n_confirmed = int(verdict.confirmed.sum())
+    count = min(max(n_confirmed, FEWEST_CANDIDATES, 2 * n_classes), MOST_CANDIDATES)
+    candidates = best_features(verdict.scores(), count, training)
     names = judge_for(training).wrapped
     wrapped = {name: wrap(training, candidates, name, settings, budget) for name in names}
     return Selection(verdict, candidates, wrapped)

@@ -17,8 +17,8 @@ def training_of(data):
 
 @pytest.mark.parametrize("n_features", [8, 200])
 def test_ridge_equals_scikit_learns(n_features):
-    training = training_of(planted(45, n_features, 3, 4, imbalance=2)).standardised()
-    X, weights = training.X.astype(float), training.sample_weights()
+    training = training_of(planted(45, n_features, 3, 4, imbalance=2)).standardised
+    X, weights = training.X.astype(float), training.sample_weights
     penalty = np.mean(weights * np.sum(X**2, axis=1))
     plain = Ridge(alpha=penalty).fit(X, np.eye(3)[training.y], sample_weight=weights)
     np.testing.assert_allclose(

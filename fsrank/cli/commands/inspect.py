@@ -98,6 +98,8 @@ def _table(counts: dict[str, dict[str, int]]) -> list[str]:
     rows = [["", *next(iter(counts.values()))]]
     rows += [[batch, *map(str, sizes.values())] for batch, sizes in counts.items()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.rjust, row, widths)) for row in rows[: _MOST_BATCHES + 1]]
+    lines = [
+        "  ".join(map(str.rjust, row, widths, strict=True)) for row in rows[: _MOST_BATCHES + 1]
+    ]
     n_more = len(counts) - _MOST_BATCHES
     return [*lines, f"and {n_more} more; --json has them all"] if n_more > 0 else lines

@@ -72,7 +72,7 @@ def keygenes(
         _print(result)
 
 
-def _print(result: "KeyFeatures") -> None:
+def _print(result: KeyFeatures) -> None:
     import polars as pl
 
     from fsrank.model_selection.protocols import METRIC_WORDS
@@ -109,7 +109,7 @@ def _print(result: "KeyFeatures") -> None:
         say(note)
 
 
-def _print_features(result: "KeyFeatures") -> None:
+def _print_features(result: KeyFeatures) -> None:
     import polars as pl
 
     for features in result.features.partition_by("classifier"):

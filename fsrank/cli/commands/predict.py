@@ -95,13 +95,13 @@ def _numbers(times: str) -> list[float]:
         raise InputError(f"--times takes numbers, as in 12,60, and not {times!r}.") from None
 
 
-def _as_json(validation: "Validation") -> dict[str, object]:
+def _as_json(validation: Validation) -> dict[str, object]:
     shown = ("n_samples", "n_subjects", "recalls", "auc", "performance", "other_figures", "markers")
     figures = {name: getattr(validation, name) for name in shown}
     return figures | {"estimate": validation.estimate and asdict(validation.estimate)}
 
 
-def _print(validation: "Validation") -> None:
+def _print(validation: Validation) -> None:
     estimate = validation.estimate
     say(
         f"\nValidation on {validation.n_samples} new samples from {validation.n_subjects} subjects",

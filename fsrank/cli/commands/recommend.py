@@ -64,7 +64,7 @@ def recommend(
         _print(data.name, result, top)
 
 
-def _print(name: str, result: "Recommendation", top: int) -> None:
+def _print(name: str, result: Recommendation, top: int) -> None:
     import polars as pl
 
     from fsrank.model_selection.protocols import METRIC_WORDS, protocol_named

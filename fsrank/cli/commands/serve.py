@@ -34,7 +34,7 @@ def serve(
         layout.home, None, protocol, repeats, key_features, threads, dask, analysis=analysis
     ).checked()
 
-    def announce(server: "Server") -> None:
+    def announce(server: Server) -> None:
         say(f"Prefect {'UI' if server.password_file else 'server'}: {server.address}", style="bold")
         if server.password_file:
             say(f"Log in with the whole line in {server.password_file}")

@@ -119,7 +119,7 @@ def library_errors(format: str) -> Iterator[None]:
     """A library meets a damaged file with errors of many types, and one in Rust with a panic."""
     try:
         yield
-    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
+    except InputError, MemoryError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:
         cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__

@@ -71,7 +71,7 @@ def _by_whole_ids(ways: list[Rows], axes: list[Axis]) -> Reading | None:
                 places = np.where(axis.kept, ids.places(line), -1)
                 found = [line[place] for place in places[places >= 0]]
                 is_numeric = all(map(str.isdecimal, found))
-                share = len(found) / max(axis.kept.sum(), 1)
+                share = len(found) / max(int(axis.kept.sum()), 1)
                 # Ages or scores may equal a few numeric ids by chance.
                 if (share >= 0.5 or 2 * len(found) >= len(line)) and (
                     not is_numeric or at == 0 or is_id

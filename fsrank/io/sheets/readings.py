@@ -46,7 +46,7 @@ class Reading:
         )
         return f"{self.axis.name(entry)} is {self.id_of(entry)} in {columns}"
 
-    def check_against(self, other: "Reading") -> None:
+    def check_against(self, other: Reading) -> None:
         """Stop if another reading gives some sample another row of the sheet."""
         if other.axis is self.axis and other.lines is self.lines:
             for entry, (own, others) in enumerate(zip(self.places, other.places, strict=True)):

@@ -110,5 +110,5 @@ def _first_rows(path: Path) -> list[list[str]]:
 def _start(path: Path) -> str:
     try:
         return start_of(path, _START_BYTES)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         return ""

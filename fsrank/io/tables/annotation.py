@@ -107,7 +107,7 @@ def _marked_by_underscore(table: Table) -> list[int]:
     marked = _kept(columns, columns.underscored)
     if (
         not marked
-        or 2 * len(marked) > max(columns.kept.sum(), 200)
+        or 2 * len(marked) > max(int(columns.kept.sum()), 200)
         or columns.kept.sum() == len(marked)
     ):
         return []
@@ -129,8 +129,8 @@ def _describes_samples(table: Table, column: int) -> bool:
     numbers = table.numbers(column)
     are_codes = is_whole(numbers) and len(np.unique(numbers)) <= max(2, len(numbers) // 2)
     if len(name) <= 3 and name.lower() not in ("id", "idx"):
-        return is_at_edge and are_codes
-    return is_at_edge or are_codes
+        return bool(is_at_edge and are_codes)
+    return bool(is_at_edge or are_codes)
 
 
 def _drop(table: Table, name: str) -> None:

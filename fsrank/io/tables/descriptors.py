@@ -89,7 +89,7 @@ def _may_be_a_symbol(table: Table, column: int) -> bool:
     name, kept = table.columns.name(column), table.columns.kept
     if len(name) > 4 or name.lower() in _NEVER_SYMBOLS:
         return False
-    is_inside = min(kept[:column].sum(), kept[column:].sum()) > EDGE
+    is_inside = bool(min(kept[:column].sum(), kept[column:].sum()) > EDGE)
     return is_inside or any(
         case.match(name) and table.columns.mostly_match(case) for case in _SYMBOLS
     )
@@ -112,7 +112,8 @@ def _stands_apart(table: Table, column: int, others: Integers, doubtful: list[in
     is_outside = not others[0] < column < others[-1]
     is_an_age = table.columns.name(column).lower() == "age" and 18 <= own.min() <= own.max() <= 100
     is_a_sex = table.columns.name(column).lower() == "sex" and set(own) in ({0, 1}, {1, 2})
-    return any(at not in doubtful for at in between) or (is_outside and (is_an_age or is_a_sex))
+    is_clinical = bool(is_outside and (is_an_age or is_a_sex))
+    return is_clinical or any(at not in doubtful for at in between)
 
 
 def _are_codes(table: Table, column: int) -> bool:

@@ -21,14 +21,14 @@ class Key:
     codes: Integers
 
     @classmethod
-    def of(cls, texts: pl.Series) -> "Key":
+    def of(cls, texts: pl.Series) -> Key:
         texts = texts.fill_null("")
         names = texts.unique(maintain_order=True)
         codes = texts.cast(pl.Enum(names)).to_physical().to_numpy()
         return cls(names.to_list(), codes.astype(np.int64))
 
     @classmethod
-    def of_columns(cls, table: Table, columns: list[int]) -> "Key":
+    def of_columns(cls, table: Table, columns: list[int]) -> Key:
         parts = [table.series(column).filter(table.rows.kept) for column in columns]
         joined = pl.concat_str(parts, separator="_", ignore_nulls=True)
         return cls.of(pl.select(joined).to_series() if parts[1:] else parts[0])

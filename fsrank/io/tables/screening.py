@@ -73,7 +73,7 @@ def _chi_square(codes: Integers, classes: Integers) -> tuple[float, int, float]:
 def _kruskal_wallis(numbers: Floats, classes: Integers) -> tuple[float, int, float]:
     ranks = centred_ranks(numbers)
     between = (np.bincount(classes, ranks) ** 2 / np.bincount(classes)).sum()
-    explained = float(between / max(ranks @ ranks, 1e-12))
+    explained = float(between / max(float(ranks @ ranks), 1e-12))
     return (len(numbers) - 1) * explained, int(classes.max()), explained**0.5
 
 

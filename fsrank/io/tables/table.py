@@ -129,13 +129,13 @@ class Table:
     @classmethod
     def with_header(
         cls, format: str, header: list[str], values: Floats, cells: pl.DataFrame
-    ) -> "Table":
+    ) -> Table:
         return cls(
             format, values, Axis("row", len(values)), Axis("column", len(header), header), cells
         )
 
     @property
-    def T(self) -> "Table":
+    def T(self) -> Table:
         """The same table on its side. What is set aside in one is set aside in both."""
         return replace(
             self,

@@ -79,7 +79,8 @@ def votes(fold: LandmarkFold) -> Floats:
 
 
 def neighbours(fold: LandmarkFold) -> Floats:
-    scores, distances = [], np.zeros((), np.float32)
+    scores = []
+    distances: Floats = np.zeros((), np.float32)
     for start, stop in pairwise([0, *fold.sizes]):
         test, training = fold.test[..., start:stop], fold.training[..., start:stop]
         lengths = np.sum(test**2, axis=-1)[..., None] + np.sum(training**2, axis=-1)[:, None]

@@ -37,7 +37,8 @@ def splits(subsample: Subsample, training: Mask) -> Floats:
     """How well the best of a few cuts parts the classes, as at the root of a tree."""
     X, members = subsample.X, training[:, None] * subsample.members
     cuts = np.sort(X, axis=0)[(np.array(_CUTS) * (len(X) - 1)).astype(int)]
-    return np.max([ratio(*scatter((cut < X).astype(np.float32), members)) for cut in cuts], axis=0)
+    scores = [ratio(*scatter((cut < X).astype(np.float32), members)) for cut in cuts]
+    return np.stack(scores).max(axis=0)
 
 
 def diverse(subsample: Subsample, training: Mask) -> Floats:

@@ -73,7 +73,9 @@ def _bounded(X: Floats) -> Floats:
 
 
 def _summary(values: Floats) -> list[float]:
-    return [values.max(), values.mean(), values.min()] if values.size else [0.0, 0.0, 0.0]
+    if not values.size:
+        return [0.0, 0.0, 0.0]
+    return [float(values.max()), float(values.mean()), float(values.min())]
 
 
 def _pairwise_products(standard: Floats, spreads: list[Floats]) -> list[list[float]]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fsrank._runtime.arrays import Floats
 from fsrank._runtime.numerics import ratio
 from fsrank.data.problem import Problem
 from fsrank.metamodels.metafeatures.columns import centred
@@ -28,11 +29,11 @@ def signal_metafeatures(problem: Problem, subsample: Subsample) -> dict[str, flo
     strengths = ratio(*scatter(top, subsample.members))
     standard = ratio(centred(top), top.std(axis=0))
     averages = subsample.members / subsample.members.sum(axis=1, keepdims=True)
-    residuals = standard - (averages @ standard)[subsample.y]
+    residuals: Floats = standard - (averages @ standard)[subsample.y]
     variances = averages @ residuals**2 + 1e-3
     residuals = ratio(residuals, residuals.std(axis=0))
     values = (
-        *np.log([sizes.sum(), problem.X.shape[1], len(sizes), sizes.max() / sizes.min()]),
+        *np.log(np.r_[sizes.sum(), problem.X.shape[1], len(sizes), sizes.max() / sizes.min()]),
         strengths.mean(),
         ratio(strengths[-1], strengths[0]),
         np.log1p(np.abs(np.mean(standard**3, axis=0))).mean(),

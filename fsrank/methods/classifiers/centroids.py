@@ -26,12 +26,12 @@ class _Spreads(NamedTuple):
 
 
 def centroids(training: Training, sizes: Integers) -> LinearModel:
-    means, class_sizes = training.moments().means, training.class_sizes()
+    means, class_sizes = training.moments.means, training.class_sizes
     n_samples = len(training.y)
     within = np.sqrt(training.scatter()[1] / max(n_samples - len(class_sizes), 1))
     is_used = np.arange(len(within))[:, None] < sizes
     spreads = _Spreads(
-        overall=training.moments().overall,
+        overall=training.moments.overall,
         within=within,
         medians=column_medians(np.where(is_used, within[:, None], np.nan)),
         error_factors=np.sqrt(np.maximum(1 / class_sizes - 1 / n_samples, 1e-12)),
@@ -39,7 +39,7 @@ def centroids(training: Training, sizes: Integers) -> LinearModel:
     weights = np.zeros((len(sizes), *means.shape), np.float32)
     constants = np.zeros(weights.shape[:2])
     _shrink(means, spreads, sizes, weights, constants)
-    return LinearModel(weights, (np.log(training.priors()) - constants).astype(np.float32))
+    return LinearModel(weights, (np.log(training.priors) - constants).astype(np.float32))
 
 
 @kernel

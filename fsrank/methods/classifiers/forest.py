@@ -28,12 +28,12 @@ class Forests:
 
 
 def forest(training: Training, sizes: Integers, trees: int = 100) -> Forests:
-    cases, rng = training.cases().ungrouped(), training.rng("forest classifier")
+    cases, rng = training.cases.ungrouped(), training.rng("forest classifier")
     values, forests = values_by_rank(training.X, cases.ranks), []
     for size in sizes:
         leading = cases._replace(ranks=np.ascontiguousarray(cases.ranks[:, :size]))
         forests.append(fit_forest(leading, values, _settings(size, trees), rng))
-    return Forests(tuple(forests), training.priors() / training.class_sizes())
+    return Forests(tuple(forests), training.priors / training.class_sizes)
 
 
 def _settings(n_features: int, trees: int) -> ForestSettings:

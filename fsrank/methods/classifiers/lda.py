@@ -20,7 +20,7 @@ def lda(training: Training, sizes: Integers) -> LinearModel:
 
 
 def _discriminants(training: Training, sizes: Integers, n_features: int) -> LinearModel:
-    means = training.moments().means
+    means = training.moments.means
     # Principal axes stand for more features than there are of them.
     unseen = n_features - means.shape[1]
     if len(sizes) == 1 and len(training.y) > MANY_SAMPLES and sizes[0] > _MANY_FEATURES:
@@ -33,7 +33,7 @@ def _discriminants(training: Training, sizes: Integers, n_features: int) -> Line
         _shrink_each(residuals, covariance, sizes, unseen, shrinkages, targets)
         factor = np.empty_like(covariance)
         _solve_each(covariance, means, sizes, shrinkages, targets, factor, weights)
-    intercepts = np.log(training.priors()) - np.einsum("scf,cf->sc", weights, means) / 2
+    intercepts = np.log(training.priors) - np.einsum("scf,cf->sc", weights, means) / 2
     return LinearModel(weights.astype(np.float32), intercepts.astype(np.float32))
 
 

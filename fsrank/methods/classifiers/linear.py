@@ -30,10 +30,10 @@ def svm(training: Training, sizes: Integers, cost: float = 0.02) -> LinearModel:
 def _one_against_rest(
     training: Training, sizes: Integers, _n_features: int, cost: float, is_logistic: bool
 ) -> LinearModel:
-    n_classes = len(training.class_sizes())
+    n_classes = len(training.class_sizes)
     targets = np.arange(1 if n_classes == 2 else 0, n_classes)
     signs = 2.0 * (training.y == targets[:, None]) - 1
-    scale, costs = np.float32(math.sqrt(cost)), training.sample_weights()
+    scale, costs = np.float32(math.sqrt(cost)), training.sample_weights
     if len(sizes) == 1 and sizes[0] > len(training.y) > MANY_SAMPLES:
         weights, intercepts = solve_large(training.X, scale, signs, costs, is_logistic)
     else:

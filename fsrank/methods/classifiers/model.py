@@ -51,9 +51,9 @@ def fit_sizes(
     Penalised weights lie in the span of the samples, so rotating to it changes nothing.
     """
     n_features = training.X.shape[1]
-    if len(sizes) > 1 or not _axes_pay(training) or not training.axes().squared_lengths.size:
+    if len(sizes) > 1 or not _axes_pay(training) or not training.axes.squared_lengths.size:
         return fit(training, sizes, n_features)
-    coordinates, squared_lengths = training.axes()
+    coordinates, squared_lengths = training.axes
     rotated = fit(training.with_values(coordinates), np.array([len(squared_lengths)]), n_features)
     by_sample = (rotated.weights[0] / squared_lengths) @ coordinates.T
     return LinearModel((by_sample.astype(np.float32) @ training.X)[None], rotated.intercepts)
@@ -61,7 +61,7 @@ def fit_sizes(
 
 def _axes_pay(training: Training) -> bool:
     """Finding them takes the cube of the samples, which many features or many classes repay."""
-    (n_samples, n_features), n_classes = training.X.shape, len(training.class_sizes())
+    (n_samples, n_features), n_classes = training.X.shape, len(training.class_sizes)
     n_fits = n_classes if n_classes > 2 and training.outcome is None else 1
     is_cheap = n_samples <= MANY_SAMPLES or n_samples**2 < 200 * n_fits * n_features
     return n_features > n_samples and is_cheap

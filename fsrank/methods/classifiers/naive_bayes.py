@@ -33,8 +33,8 @@ def naive_bayes(training: Training, sizes: Integers, smoothing: float = 0.1) -> 
     """
     largest = np.maximum.accumulate(np.add(*training.scatter()) / len(training.y))[sizes - 1]
     added = np.where(largest > 0, smoothing * largest, 1.0)
-    moments = training.moments()
-    return NaiveBayes(moments.means, moments.variances, np.log(training.priors()), sizes, added)
+    moments = training.moments
+    return NaiveBayes(moments.means, moments.variances, np.log(training.priors), sizes, added)
 
 
 @kernel

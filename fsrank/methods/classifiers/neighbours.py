@@ -30,7 +30,7 @@ class Neighbours:
 
 
 def knn(training: Training, sizes: Integers) -> Neighbours:
-    return Neighbours(training.X, training.y, training.priors() / training.class_sizes(), sizes)
+    return Neighbours(training.X, training.y, training.priors / training.class_sizes, sizes)
 
 
 @kernel

@@ -6,7 +6,7 @@ and a tie goes to whichever feature the shuffle put first.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +31,6 @@ from fsrank.methods.forest.splitting import (
     tally,
     tally_levels,
 )
-
-Summary = TypeVar("Summary")
 
 LEAF = -1
 NODE = np.dtype(
@@ -73,7 +71,7 @@ class Cases(NamedTuple):
     is_numeric: bool = False
     """Whether `y` holds the `levels` of a number, and not classes."""
 
-    def ungrouped(self) -> "Cases":
+    def ungrouped(self) -> Cases:
         """For a bootstrap of single samples, as scikit-learn's."""
         return self._replace(groups=np.arange(len(self.y)))
 
@@ -108,7 +106,7 @@ class _Layout(NamedTuple):
     """For each node of the tree at hand, its first row and the one after its last."""
 
 
-def grow(
+def grow[Summary](
     cases: Cases,
     settings: ForestSettings,
     rng: np.random.Generator,

@@ -32,7 +32,7 @@ class Point(NamedTuple):
 
 def elastic_net(training: Training, sizes: Integers, noise_share: float = 0.6) -> LinearModel:
     """The penalty falls until it is `noise_share` of the pull of the luckiest noise feature."""
-    loss, weights = training.loss(), np.zeros((len(sizes), training.X.shape[1]))
+    loss, weights = training.loss, np.zeros((len(sizes), training.X.shape[1]))
     for row, size in zip(weights, sizes, strict=True):
         X = training.X[:, :size]
         luckiest = math.sqrt(2 * math.log(size + 1) * X.var(axis=0).mean())
@@ -46,7 +46,7 @@ def elastic_net(training: Training, sizes: Integers, noise_share: float = 0.6) -
 def entry_order(training: Training, count: int) -> Floats:
     """The elastic net as a selector. Features that never entered follow, by how close they came."""
     scores = np.zeros(training.X.shape[1])
-    for index, point in enumerate(net_path(training.standardised().X, training.loss())):
+    for index, point in enumerate(net_path(training.standardised.X, training.loss)):
         entered, pulls = np.flatnonzero((point.weights != 0) & (scores == 0)), point.pulls
         lengths = np.abs(point.weights[entered])
         scores[entered] = len(SHARES) - index + lengths / (1 + lengths)

@@ -39,12 +39,12 @@ class NumericForests:
 
 
 def forest(training: Training, sizes: Integers, trees: int = 100) -> NumericForests:
-    cases, rng = training.cases().ungrouped(), training.rng("forest regressor")
+    cases, rng = training.cases.ungrouped(), training.rng("forest regressor")
     values, forests = values_by_rank(training.X, cases.ranks), []
     for size in sizes:
         leading = cases._replace(ranks=np.ascontiguousarray(cases.ranks[:, :size]))
         forests.append(fit_forest(leading, values, _settings(training, size, trees), rng))
-    loss = training.loss()
+    loss = training.loss
     residuals, weights, *_ = slopes_at(loss)[1]
     # Divided by the expected events, a log-rank score is one Newton step to a log hazard ratio.
     unit = loss.unit / (float(weights.mean()) or 1.0)
@@ -58,11 +58,11 @@ def forest_importance(training: Training, _count: int) -> Floats:
     # On many samples, each tree has more splits and says more.
     trees = min(max(50_000 // n_samples, 100), 500)
     settings = replace(_settings(training, n_features, trees), candidates=64)
-    return gini_importance(training.cases().ungrouped(), settings, training.rng("forest selector"))
+    return gini_importance(training.cases.ungrouped(), settings, training.rng("forest selector"))
 
 
 def _settings(training: Training, n_features: int, trees: int) -> ForestSettings:
     """One sample says little of its hazard, so survival gets larger leaves."""
-    share = 10 if training.loss().is_cox else 50
+    share = 10 if training.loss.is_cox else 50
     candidates = max(math.isqrt(n_features), min(-(-n_features // 3), _FEW_CANDIDATES))
     return ForestSettings(trees, candidates, smallest_split=max(6, len(training.X) // share))

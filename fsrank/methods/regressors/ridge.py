@@ -26,7 +26,7 @@ def ridge(training: Training, sizes: Integers, spread: float = 2.0) -> LinearMod
     It is measured against the outcome's variance, or in squared log hazard ratios. Unlike the
     penalty that follows from it, it means the same for any number and scale of features.
     """
-    loss = training.loss()
+    loss = training.loss
 
     def fit(view: Training, widths: Integers, _n_features: int) -> LinearModel:
         X = view.X - view.X.mean(axis=0)

@@ -85,7 +85,7 @@ class Verdict:
 
 
 def boruta(training: Training, _count: int) -> Floats:
-    return run_boruta(training.cases(), BorutaSettings(), training.rng("boruta")).scores()
+    return run_boruta(training.cases, BorutaSettings(), training.rng("boruta")).scores()
 
 
 def run_boruta(cases: Cases, settings: BorutaSettings, rng: np.random.Generator) -> Verdict:

@@ -7,4 +7,4 @@ from fsrank.methods.training import Training
 
 def chi2(training: Training, _count: int) -> Floats:
     # A class's (observed - expected)^2 / expected is its size times (its mean - mean)^2 / mean.
-    return score_ratio(training.moments().between, training.moments().overall)
+    return score_ratio(training.moments.between, training.moments.overall)

@@ -45,7 +45,7 @@ def elastic_net(training: Training, count: int) -> Floats:
 
 def new_net(training: Training) -> Net:
     """With balanced classes, `X` is not quite centred, but the indicators are."""
-    X, shares = training.standardised().X, training.class_sizes()[:, None] / len(training.y)
+    X, shares = training.standardised.X, training.class_sizes[:, None] / len(training.y)
     (n_samples, n_features), n_classes = X.shape, len(shares)
     indicators = ((training.y == np.arange(n_classes)[:, None]) - shares) / np.sqrt(shares)
     if n_classes == 2:  # one indicator mirrors the other

@@ -19,5 +19,5 @@ def full_forest(training: Training, _count: int) -> Floats:
 
 
 def _importance(training: Training, trees: int) -> Floats:
-    cases, settings = training.cases().ungrouped(), ForestSettings(trees, candidates=100)
+    cases, settings = training.cases.ungrouped(), ForestSettings(trees, candidates=100)
     return gini_importance(cases, settings, training.rng("forest selector"))

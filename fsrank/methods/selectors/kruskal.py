@@ -6,5 +6,5 @@ from fsrank.methods.training import Training
 
 
 def kruskal(training: Training, _count: int) -> Floats:
-    between, within = training.average_ranks().scatter()
+    between, within = training.average_ranks.scatter()
     return (len(training.y) - 1) * score_ratio(between, between + within)

@@ -11,7 +11,7 @@ from fsrank.methods.training import Training
 
 
 def moderated(training: Training, _count: int) -> Floats:
-    n_classes = len(training.class_sizes())
+    n_classes = len(training.class_sizes)
     freedom = max(len(training.y) - n_classes, 1)
     # Variances are comparable between features only on the scale that they had before scaling.
     squared_units = np.nan_to_num(np.square(training.units), posinf=0)

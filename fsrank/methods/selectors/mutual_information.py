@@ -14,12 +14,12 @@ def bin_count(n_samples: int, n_classes: int) -> int:
 
 
 def mutual_information(training: Training, _count: int) -> Floats:
-    n_samples, sizes = len(training.y), training.class_sizes()
+    n_samples, sizes = len(training.y), training.class_sizes
     counts = np.arange(n_samples + 1.0)
     count_log_count = counts * np.log(np.maximum(counts, 1))
     table = np.zeros((LANES, bin_count(n_samples, len(sizes)), len(sizes)), np.int64)
     sums = np.zeros(training.X.shape[1])
-    _sum_cells(training.average_ranks().X, training.y, count_log_count, table, sums)
+    _sum_cells(training.average_ranks.X, training.y, count_log_count, table, sums)
     return (sums - count_log_count[sizes].sum() + count_log_count[-1]) / n_samples
 
 

@@ -32,7 +32,7 @@ def relieff(training: Training, _count: int, exact: bool = False) -> Floats:
 
     Unless `exact`, many samples find their neighbours by values that are rounded to 256 levels.
     """
-    X, y, sizes = training.X, training.y, training.class_sizes()
+    X, y, sizes = training.X, training.y, training.class_sizes
     n_samples, n_features = X.shape
     block = aligned_zeros((n_samples + 3) * _BLOCK, np.float32).reshape(-1, _BLOCK)
     distances = np.zeros((n_samples, n_samples + 3), np.float32)

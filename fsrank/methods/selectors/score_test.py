@@ -12,11 +12,11 @@ from fsrank.methods.training import Training
 
 
 def score_test(training: Training, _count: int) -> Floats:
-    loss = training.loss()
+    loss = training.loss
     scores, information = score_statistics(loss, slopes_at(loss)[1], training.X)
     return scores**2 / np.where(information > 1e-12, information, np.inf)
 
 
 def rank_score_test(training: Training, count: int) -> Floats:
     """On each feature's ranks, where one extreme sample cannot carry a feature."""
-    return score_test(training.average_ranks(), count)
+    return score_test(training.average_ranks, count)

@@ -12,7 +12,7 @@ LAST_ROUND = 8
 
 
 def svm_rfe(training: Training, _count: int) -> Floats:
-    remaining = training.standardised()
+    remaining = training.standardised
     features = np.arange(training.X.shape[1])
     scores = np.zeros(len(features))
     while True:

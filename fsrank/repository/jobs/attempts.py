@@ -84,7 +84,7 @@ def _note(repository: Repository) -> Path:
 def _take_note(repository: Repository, pid: int | None = None) -> Work | None:
     try:
         note = json.loads(_note(repository).read_text())
-    except (FileNotFoundError, ValueError):  # none, or cut short by the death itself
+    except FileNotFoundError, ValueError:  # none, or cut short by the death itself
         return None
     if pid not in (None, note["pid"]):
         return None

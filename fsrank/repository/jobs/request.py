@@ -49,7 +49,7 @@ class Request:
         protocols = protocol_for(CLASSES, self.protocol), *map(protocol_for, (CONTINUOUS, SURVIVAL))
         return [replace(each, repeats=self.repeats or each.repeats) for each in protocols]
 
-    def checked(self) -> "Request":
+    def checked(self) -> Request:
         """Refuse a mistake before any dataset is blamed for it, and make paths absolute."""
         thread_count(self.threads)
         folder = self.source if self.folder else None

@@ -30,7 +30,7 @@ def _select(*selectors: str) -> None:
 
 
 def _classify(*classifiers: str) -> None:
-    training = _training().standardised()
+    training = _training().standardised
     for name in classifiers:
         CLASSIFIERS[name](training, np.array([training.X.shape[1]])).scores(training.X)
 

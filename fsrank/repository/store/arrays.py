@@ -132,7 +132,7 @@ def load_archive(layout: Layout, file: str) -> tuple[dict[str, Any], dict[str, A
         del header["format"]
         if content_name(header, arrays) == file:
             return header, arrays
-    except (MemoryError, PermissionError):
+    except MemoryError, PermissionError:
         raise
     except Exception:  # damage in an archive's own headers raises errors of every sort
         pass

@@ -40,7 +40,7 @@ def protocol_keys(protocol: Protocol) -> dict[str, Any]:
     return {"protocol": protocol.name, "settings": json.dumps(settings, sort_keys=True)}
 
 
-def search_form(settings: "Settings") -> dict[str, Any]:
+def search_form(settings: Settings) -> dict[str, Any]:
     return {
         "seed": settings.seed,
         "threshold": settings.threshold,

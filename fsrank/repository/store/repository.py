@@ -227,7 +227,7 @@ def _reads_whole(database: Path) -> bool:
             return True
     except duckdb.OutOfMemoryException:
         raise MemoryError from None
-    except (duckdb.Error, UnicodeDecodeError):
+    except duckdb.Error, UnicodeDecodeError:
         return False
 
 

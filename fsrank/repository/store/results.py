@@ -85,7 +85,7 @@ def save_scores(repository: Repository, work: Work, evaluation: Evaluation) -> N
     _commit(repository, work, write)
 
 
-def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") -> None:
+def save_key_features(repository: Repository, work: Work, found: KeyFeatures) -> None:
     from fsrank.repository.store.analyses import save_search
 
     def write(session: Session) -> None:
@@ -103,7 +103,7 @@ def save_key_features(repository: Repository, work: Work, found: "KeyFeatures") 
     _commit(repository, work, write)
 
 
-def save_analysis(repository: Repository, work: Work, found: "Results") -> None:
+def save_analysis(repository: Repository, work: Work, found: Results) -> None:
     from fsrank.repository.store.analyses import save_record
 
     features = found.features.fill_nan(None)
@@ -132,7 +132,7 @@ def save_analysis(repository: Repository, work: Work, found: "Results") -> None:
     _commit(repository, work, write)
 
 
-def save_pool(repository: Repository, work: Work, pool: "Pool") -> None:
+def save_pool(repository: Repository, work: Work, pool: Pool) -> None:
     def write(session: Session) -> None:
         file = None
         if pool.effects is not None:
@@ -166,7 +166,7 @@ def save_transfer(repository: Repository, work: Work, figures: pl.DataFrame) -> 
 
 
 def save_training(
-    repository: Repository, work: Work, protocol: Protocol, training: "Retraining | None"
+    repository: Repository, work: Work, protocol: Protocol, training: Retraining | None
 ) -> int:
     """Keep a model version and return its number. None records that there were too few datasets."""
     with repository.transaction() as session:
@@ -189,7 +189,7 @@ def save_training(
     return model["version"]
 
 
-def _verdict(test: "SignalTest") -> dict[str, Any]:
+def _verdict(test: SignalTest) -> dict[str, Any]:
     p_value = None if math.isnan(test.p_value) else test.p_value
     return {
         "verdict": test.verdict,

@@ -39,7 +39,7 @@ def published(layout: Layout) -> Iterator[Session]:
         yield session
 
 
-def known_datasets(home: Home, protocol: "Protocol") -> "list[ScoredDataset]":
+def known_datasets(home: Home, protocol: Protocol) -> list[ScoredDataset]:
     """The lab's scored datasets, without their curves; none if there is no repository."""
     from fsrank.repository.store.knowledge import read_known
 
@@ -50,7 +50,7 @@ def known_datasets(home: Home, protocol: "Protocol") -> "list[ScoredDataset]":
         return [known for known, _ in read_known(session, protocol)]
 
 
-def latest_model(home: Home, protocol: "Protocol") -> bytes | None:
+def latest_model(home: Home, protocol: Protocol) -> bytes | None:
     """The model file in use, if there is one."""
     from fsrank.repository.store.arrays import load_bytes
 
@@ -62,7 +62,7 @@ def latest_model(home: Home, protocol: "Protocol") -> bytes | None:
     return load_bytes(layout, rows[0]["file"]) if rows and rows[0]["file"] else None
 
 
-def metamodel_table(home: Home, protocol: "Protocol", view: str) -> pl.DataFrame:
+def metamodel_table(home: Home, protocol: Protocol, view: str) -> pl.DataFrame:
     """One of the `metamodel_*` views, for the latest model version; empty if there is none."""
     with published(Layout.at(home)) as session:
         return session.frame("protocol_rows", view=view, protocol=protocol.name)

@@ -58,7 +58,7 @@ def test_the_path_predicts_as_scikit_learn_does(name, n_classes, sparse):
 )
 def test_balanced_margins_match_scikit_learn(name, sizes, n_train, sparse):
     training, X_test = split(sizes[-1], 3, sparse, balanced=True, n_train=n_train)
-    training, X_test = training.standardised(), training.standardiser()(X_test)
+    training, X_test = training.standardised, training.standardiser(X_test)
     ours = CLASSIFIERS[name](training, np.array(sizes)).scores(X_test)
     cost = {"logistic": 0.1, "svm": 0.02}[name]
     exact = clone(LINEAR[name]).set_params(C=cost, intercept_scaling=cost**-0.5, tol=1e-8)
@@ -82,7 +82,7 @@ def test_balanced_naive_bayes_matches_scikit_learn():
 )
 def test_lda_matches_a_plain_one(sizes, n_train):
     training, X_test = split(sizes[-1], 3, balanced=True, n_train=n_train)
-    training, X_test = training.standardised(), training.standardiser()(X_test)
+    training, X_test = training.standardised, training.standardiser(X_test)
     ours = CLASSIFIERS["lda"](training, np.array(sizes)).scores(X_test)
     for size, scores in zip(sizes, ours, strict=True):
         X, y = training.X[:, :size].astype(float), training.y
@@ -132,9 +132,9 @@ def test_constant_features_give_finite_scores(name, sizes, n_samples):
 @pytest.mark.parametrize("is_logistic", [True, False])
 @pytest.mark.parametrize("n_problems", [1, 7])
 def test_the_two_solvers_find_the_same_weights(is_logistic, n_problems):
-    training = split(100, 7, balanced=True)[0].standardised()
+    training = split(100, 7, balanced=True)[0].standardised
     signs = 2.0 * (training.y == np.arange(n_problems)[:, None]) - 1
-    problem = (training.X, np.float32(0.3), signs, training.sample_weights())
+    problem = (training.X, np.float32(0.3), signs, training.sample_weights)
     large, path = (
         solve_large(*problem, is_logistic),
         solve_path(*problem, np.array([100]), is_logistic),

@@ -89,7 +89,7 @@ def test_ridge_matches_scikit_learn(sizes):
 def test_ridge_reaches_the_minimum(kind, n_features, spread):
     X, y, batches = drawn(kind, 80, n_features, effect=3, n_batches=3)
     training = numeric_training(X, y, batches)
-    weights = ridge(training, np.array([n_features]), spread).weights[0, 0] / training.loss().unit
+    weights = ridge(training, np.array([n_features]), spread).weights[0, 0] / training.loss.unit
     at_zero, gradient = (X.T @ plain_gradient(y, batches, X @ w) for w in (0 * weights, weights))
     gradient += X.var(axis=0).sum() / spread * weights
     assert np.linalg.norm(gradient) < 2e-3 * np.linalg.norm(at_zero)

@@ -20,7 +20,7 @@ def squares(y, weights):
 
 def test_each_split_is_the_best_one_and_each_leaf_a_mean():
     X, y, batches = drawn("continuous", 50, 35)
-    cases = numeric_training(X.round(), y, batches).cases()
+    cases = numeric_training(X.round(), y, batches).cases
     trees = trees_of(cases, ForestSettings(trees=3, candidates=35))
 
     def check(index, rows, draws):
@@ -58,7 +58,7 @@ def test_predictions_are_as_close_to_scikit_learn_as_another_seed():
 
 
 def test_permutation_importance_matches_a_plain_one():
-    cases, settings = numeric_training(*drawn("continuous", 50, 8)).cases(), ForestSettings(1000, 3)
+    cases, settings = numeric_training(*drawn("continuous", 50, 8)).cases, ForestSettings(1000, 3)
     trees, rng = trees_of(cases, settings), np.random.default_rng(1)
     gained = np.zeros((settings.trees, 8))
     for tree, draws in enumerate(trees.draws):
@@ -83,6 +83,6 @@ def test_permutation_importance_matches_a_plain_one():
 def test_boruta_confirms_what_matters_and_not_the_batch(kind):
     X, y, batches = drawn(kind, 400, 20, effect=1.5, n_batches=3)
     X[:, 5] += 3 * batches
-    cases = numeric_training(X, y, batches).cases()
+    cases = numeric_training(X, y, batches).cases
     verdict = run_boruta(cases, BorutaSettings(iterations=25, trees=100), np.random.default_rng(0))
     assert np.flatnonzero(verdict.confirmed).tolist() == [0, 1, 2]

@@ -123,11 +123,11 @@ def test_elastic_net(data):
 
 def test_svm_rfe():
     training = training_of(*labelled(50, 128), balanced=True)
-    X, y, remaining = training.standardised().X, training.y, np.arange(128)
+    X, y, remaining = training.standardised.X, training.y, np.arange(128)
     ours = best_features(SELECTORS["svm_rfe"](training, 64), 64, training)
     while len(remaining) > 8:
         svm = LinearSVC(C=0.02, intercept_scaling=0.02**-0.5, tol=1e-8)
-        svm.fit(X[:, remaining], y, training.sample_weights())
+        svm.fit(X[:, remaining], y, training.sample_weights)
         remaining = remaining[np.argsort(-np.abs(svm.coef_[0]))[: len(remaining) // 2]]
         assert set(ours[: len(remaining)]) == set(remaining)
 
