@@ -22,8 +22,8 @@ _MOST_MARKERS = 30
 _UNTESTED_SIZE = 10
 _SAMPLES_FOR_ONE_REPEAT = 80
 _NEGLIGIBLE_DEPTH = 0.25  # a standard deviation, in doublings
-_MARKER_COST = 0.002  # in units of held-out loss
-_SMALL_LOSS = 0.15
+_MARKER_COST = 0.003  # in units of held-out loss
+_FEW_SAMPLES = 50
 _MOST_LUCK = 0.3
 # A new batch may be shifted though the training batches are not. So plain values are charged this
 # share of what the best signature gains over guessing.
@@ -111,11 +111,11 @@ def _size_costs(plan: Plan, least_loss: float) -> Floats:
 
     Luck counts most in a hard problem, and with few samples or only a few batches to test on.
     """
-    if plan.must_travel:
-        is_tested = plan.problem.cohorts is not None
-        luck = min(least_loss, _MOST_LUCK) if is_tested else _MOST_LUCK
-    else:
-        luck = 10 * max(least_loss - _SMALL_LOSS, 0) / len(plan.problem.X)
+    luck = min(least_loss, _MOST_LUCK)
+    if not plan.must_travel:
+        luck *= min(_FEW_SAMPLES / len(plan.problem.X), 1)
+    elif plan.problem.cohorts is None:
+        luck = _MOST_LUCK
     return luck / np.sqrt(plan.sizes) + _MARKER_COST * plan.sizes
 
 
