@@ -26,6 +26,7 @@ CALLS = (
     "predict(model, data)",
     "Boruta().fit(data)",
     "AutoClassifier().fit(data)",
+    "Signature().fit(data)",
 )
 COMMANDS = {
     "inspect": ("inspect", "{file}"),
@@ -36,8 +37,13 @@ COMMANDS = {
     "keygenes": ("keygenes", "{file}"),
     "analyze": ("analyze", "{file}", "--out", "{folder}/out", "--force"),
     "predict": ("predict", "{folder}/out/model.fsrank", "{file}"),
+    "predict --signature --adapt": (
+        *("predict", "{folder}/out/model.fsrank", "{file}"),
+        *("--signature", "--adapt"),
+    ),
     "add": ("add", "{file}", "--home", "{folder}/repository"),
     "sync (the flows)": ("sync", "--home", "{folder}/repository"),
+    "export": ("export", "data", "--out", "{folder}/stored", "--home", "{folder}/repository"),
     "sql": ("sql", "best_pairs", "--home", "{folder}/repository"),
     "status": ("status", "--home", "{folder}/repository"),
     "report": ("report", "--out", "{folder}/page.html", "--home", "{folder}/repository"),

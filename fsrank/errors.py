@@ -57,6 +57,11 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(_clipped(str(name)) for name in shown[:most]) + rest
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Such as "1 sample" or "1,200 samples"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def _clipped(name: str) -> str:
     return name if len(name) <= 120 else f"{name[:117]}..."
 

@@ -3,6 +3,8 @@
 from html import escape
 from typing import ClassVar
 
+from fsrank.errors import counted
+
 _MOST_ROWS = 10
 
 
@@ -16,6 +18,6 @@ class Displayed:
         parts = [f'<pre style="white-space: pre-wrap">{escape(words)}</pre>']
         for name in self.shown_tables:
             if (table := getattr(self, name)).height:
-                title = f"<p><code>.{name}</code>: {table.height:,} row(s)</p>"
+                title = f"<p><code>.{name}</code>: {counted(table.height, 'row')}</p>"
                 parts += [title, table.head(_MOST_ROWS)._repr_html_()]
         return "".join(parts)

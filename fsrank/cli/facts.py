@@ -11,13 +11,13 @@ from fsrank.data.kinds import kind_of
 from fsrank.data.numeric_outcomes import numeric_outcome
 from fsrank.data.problem import Problem, prepare
 from fsrank.errors import InputError, listing
-from fsrank.io.tables.labels import counted
+from fsrank.io.tables.labels import class_sizes
 from fsrank.preprocessing.pipeline import describe
 
 
 def facts_of(data: Dataset) -> dict[str, Any]:
     source = data.source
-    classes = {} if data.labels is None else counted(data.labels)
+    classes = {} if data.labels is None else class_sizes(data.labels)
     numeric = None if data.y is None or data.labels is not None else numeric_outcome(data.y)
     n_known = int(numeric.is_known.sum()) if numeric else sum(classes.values())
     gaps = np.isnan(data.X)
@@ -46,9 +46,9 @@ def facts_of(data: Dataset) -> dict[str, Any]:
         "n_unlabelled": len(data.samples) - n_known,
         "label_candidates": source.candidates,
         "subject": data.roles.subject,
-        "n_subjects": None if data.subjects is None else len(counted(data.subjects)),
+        "n_subjects": None if data.subjects is None else len(class_sizes(data.subjects)),
         "batch": data.roles.batch,
-        "batches": {} if data.batches is None else counted(data.batches),
+        "batches": {} if data.batches is None else class_sizes(data.batches),
         "class_by_batch": _class_by_batch(data),
         "covariates": {name: _summary(data.obs[name]) for name in data.roles.covariates},
         "obs": data.obs.columns[1:],

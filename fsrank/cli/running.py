@@ -10,7 +10,7 @@ import typer
 
 from fsrank.cli.printing import progress_bar, remark, say
 from fsrank.data.options import CONTINUOUS, SURVIVAL
-from fsrank.errors import listing
+from fsrank.errors import counted, listing
 from fsrank.flows.messages import Advance, Listener, Notice
 
 KeyFeatures = Annotated[bool, typer.Option(help="Also find each dataset's key features.")]
@@ -52,7 +52,9 @@ def print_status(status: dict[str, Any]) -> None:
     for row in status["protocols"].iter_rows(named=True):
         version = row["model_version"]
         model = f"metamodels at version {version}" if version else "no metamodels of its own yet"
-        scored = f"Scored by {row['protocol']}: {row['scored']}, {row['repeats']} repeat(s)"
+        scored = (
+            f"Scored by {row['protocol']}: {row['scored']}, {counted(row['repeats'], 'repeat')}"
+        )
         say(scored if row["protocol"] in (CONTINUOUS, SURVIVAL) else f"{scored}; {model}")
     searched, signal_found = status["searched_for_key_features"], status["with_signal"]
     say(f"Searched for key features: {searched}, of which {signal_found} have signal")

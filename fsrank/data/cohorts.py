@@ -16,7 +16,7 @@ from fsrank.data.dataset import Dataset, Roles, free_name, names_frame, text_col
 from fsrank.data.kinds import Kind, kind_of, some_columns
 from fsrank.data.matching import match_features
 from fsrank.data.options import CLASSES, CONTINUOUS, SURVIVAL
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 
 _FEWEST_SHARED = 10
 _LEAST_SHARED_SHARE = 0.05
@@ -247,7 +247,7 @@ def _check_distinct_samples(datasets: Sequence[Dataset]) -> None:
             twins.append(f"{names[row]} is {names[nearest]}")
     if twins:
         raise InputError(
-            f"{len(twins)} sample(s) stand in two cohorts, to judge by their values: "
+            f"Found {counted(len(twins), 'sample')} in two cohorts, to judge by the values: "
             f"{listing(twins, 3)}. A cohort that is left out must be new, so keep each sample in "
             "one file alone."
         )

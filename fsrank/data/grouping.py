@@ -11,7 +11,7 @@ from fsrank._runtime.arrays import Floats, Integers, Texts
 from fsrank.data.dataset import Dataset
 from fsrank.data.likeness import Neighbours, neighbours
 from fsrank.data.options import is_none
-from fsrank.errors import listing
+from fsrank.errors import counted, listing
 
 _COLUMNS_GLIMPSED = 256
 _FALSE_SETS = 0.05
@@ -51,7 +51,8 @@ def sample_groups(data: Dataset) -> tuple[Integers, list[str]]:
     if copies:
         groups = _joined(groups, copies)
         notes.append(
-            f"{len(copies)} sample(s) equal another in every value; no split separates them."
+            f"Found {counted(len(copies), 'sample')} equal to another in every value; no split "
+            "separates them."
         )
     largest = max(rule.size for rule in _REPLICATED_DESIGNS)
     near = None if is_none(data.options.subject) else neighbours(data.X, _partitions(data), largest)
@@ -71,9 +72,9 @@ def sample_groups(data: Dataset) -> tuple[Integers, list[str]]:
         sets = _sets(len(groups), new)
         examples = listing((" + ".join(data.samples[row] for row in rows) for rows in sets), 3)
         notes.append(
-            f"{sum(map(len, sets))} samples, in {len(sets)} set(s), are as alike as replicates: "
-            f"{examples}. Each set counts as one subject, and no split separates it. Name the "
-            "subjects with --subject, or turn this off with --subject none."
+            f"{sum(map(len, sets))} samples, in {counted(len(sets), 'set')}, are as alike as "
+            f"replicates: {examples}. Each set counts as one subject, and no split separates it. "
+            "Name the subjects with --subject, or turn this off with --subject none."
         )
     return numbered_by_first_appearance(groups), notes
 

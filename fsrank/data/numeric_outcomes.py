@@ -8,7 +8,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank.data.options import CONTINUOUS, SURVIVAL
-from fsrank.errors import InputError
+from fsrank.errors import InputError, counted
 
 FEWEST_SAMPLES = 10
 FEWEST_EVENTS = 5
@@ -126,8 +126,9 @@ class Survival:
         n_events, fewest = len(np.unique(groups[self.event])), 1 if lenient else FEWEST_EVENTS
         if n_events < fewest:
             raise InputError(
-                f"There are too few events: {n_events} subject(s) had one, and a survival analysis "
-                f"needs at least {FEWEST_EVENTS}. If the wrong value was taken as the event, name "
+                f"There are too few events: {counted(n_events, 'subject')} had one, and a "
+                f"survival analysis needs at least {FEWEST_EVENTS}. If the wrong value was taken "
+                "as the event, name "
                 "the right one as in --event status=Dead."
             )
         if not np.ptp(self.time):

@@ -22,7 +22,7 @@ from fsrank.data.kinds import Kind, kind_of
 from fsrank.data.numeric_outcomes import Numeric, numeric_outcome
 from fsrank.data.options import CLASSES, SURVIVAL
 from fsrank.data.outcomes import Classes, Outcome
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 
 SMALLEST_CLASS = 5
 
@@ -227,7 +227,8 @@ def _usable_numbers(data: Dataset, groups: Integers, waived: list[str] | None) -
     outcome.check(groups[usable], lenient=waived is not None)
     if usable.all():
         return outcome, usable, {}, []
-    note = f"Left out {np.sum(~usable)} sample(s) with no outcome: {listing(names[~usable], 20)}."
+    lacking = names[~usable]
+    note = f"Left out {counted(len(lacking), 'sample')} with no outcome: {listing(lacking, 20)}."
     return outcome, usable, {"no outcome": ~usable}, [note]
 
 
@@ -291,7 +292,7 @@ def _unusable_samples(
     if not usable.all():
         left_out["no label"] = ~usable
         names = [data.samples[row] for row in np.flatnonzero(~usable)]
-        reasons.append(f"Left out {len(names)} unlabelled sample(s): {listing(names)}.")
+        reasons.append(f"Left out {counted(len(names), 'unlabelled sample')}: {listing(names)}.")
     counts = Counter(y[usable])
     chosen = data.options.classes
     if unknown := [name for name in chosen if name not in counts]:
@@ -307,5 +308,5 @@ def _unusable_samples(
         else:
             continue
         left_out[f"class {name}: {reason}"] = members
-        reasons.append(f"Left out class {name} ({count} sample(s)): {reason}.")
+        reasons.append(f"Left out class {name} ({counted(count, 'sample')}): {reason}.")
     return left_out, reasons

@@ -10,7 +10,7 @@ import polars as pl
 
 from fsrank.data.dataset import Dataset
 from fsrank.data.matching import excel_date, match_features
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 from fsrank.io.formats.registry import BINARY_FORMATS, format_of
 from fsrank.io.limits import check_size
 from fsrank.io.sheets.sheet_files import sheet_tables
@@ -71,7 +71,7 @@ def dates_note(features: list[str]) -> str | None:
     if not dates or len(dates) == len(features):
         return None
     return (
-        f"{len(dates)} feature name(s) look like genes that Excel turned into dates: "
+        f"Excel seems to have turned {counted(len(dates), 'gene name')} into dates: "
         f"{listing(dates)}. SEPT2 becomes 2-Sep, and MARCH1 and MARC1 both become 1-Mar. Restore "
         "them from the original file, or they may not match other files."
     )

@@ -9,6 +9,7 @@ import polars as pl
 
 from fsrank._runtime.arrays import Floats, Integers
 from fsrank._runtime.display import Displayed
+from fsrank.errors import counted
 from fsrank.model_selection.protocols import Pair, Protocol
 
 
@@ -46,7 +47,8 @@ class Evaluation(Displayed):
     """For each metric, with the protocol's own first: repeats by pairs by sizes."""
 
     def __repr__(self) -> str:
-        run = f"{len(self.pairs)} pairs, {self.protocol.name} protocol, {self.repeats} repeat(s)"
+        repeats = counted(self.repeats, "repeat")
+        run = f"{len(self.pairs)} pairs, {self.protocol.name} protocol, {repeats}"
         return f"Evaluation of {run}\n{self.scores.head(3)}"
 
     @property

@@ -13,7 +13,7 @@ from fsrank.data.dataset import Dataset
 from fsrank.data.kinds import Kind, kind_of
 from fsrank.data.matching import match_features
 from fsrank.data.problem import check_values
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 from fsrank.models.fitted import joint_prediction
 from fsrank.models.saved import Predictor, SavedModel
 from fsrank.preprocessing.depth import log_depths
@@ -72,7 +72,9 @@ def checked_prediction(
 
 
 def named(data: Dataset, mask: Mask) -> str:
-    return f"{mask.sum()} sample(s) ({listing(np.array(data.samples, object)[mask], 4)})"
+    return (
+        f"{counted(int(mask.sum()), 'sample')} ({listing(np.array(data.samples, object)[mask], 4)})"
+    )
 
 
 def _matched(
@@ -122,7 +124,7 @@ def _for_absent(
         and (reference.zero_shares[absent] > 0).all()
     ):
         notes.append(
-            f"Took {len(names)} absent feature(s) as zero, or not found: {listing(names)}."
+            f"Took {counted(len(names), 'absent feature')} as zero, or not found: {listing(names)}."
         )
         return 0.0
     raise InputError(
@@ -139,7 +141,7 @@ def _covariates(predictor: Predictor, data: Dataset) -> pl.DataFrame | None:
     places = match_features(needed, everything)
     if lacking := [name for name, place in zip(needed, places, strict=True) if place < 0]:
         raise InputError(
-            f"The model needs the covariate(s) {listing(lacking)}, which {data.name} lacks. Give "
+            f"The model needs the covariates {listing(lacking)}, which {data.name} lacks. Give "
             "them as columns of the file or of its sheet, or in Python as covariates=."
         )
     width = data.obs.width
@@ -148,7 +150,7 @@ def _covariates(predictor: Predictor, data: Dataset) -> pl.DataFrame | None:
         for name, at in zip(needed, places, strict=True)
     ).fill_nan(None)
     if len(frame) >= _FEWEST_FOR_BLANK and (blank := [c.name for c in frame if c.is_null().all()]):
-        raise InputError(f"The model needs the covariate(s) {listing(blank)}, which are blank.")
+        raise InputError(f"The model needs the covariates {listing(blank)}, which are blank.")
     return frame
 
 
@@ -163,7 +165,9 @@ def _check_blanks(predictor: Predictor, data: Dataset, X: Floats, notes: list[st
             f"Features that the model rests on are blank in every sample of {data.name}: "
             f"{listing(names)}. Measure them, or train a model without them (--drop)."
         )
-    notes.append(f"Filled in {len(names)} feature(s) that no sample has: {listing(names)}.")
+    notes.append(
+        f"Filled in {counted(len(names), 'feature')} that no sample has: {listing(names)}."
+    )
 
 
 def _without_depth(X: Floats, kind: Kind) -> Floats:

@@ -12,7 +12,7 @@ from fsrank._runtime.display import Displayed
 from fsrank.data.batches import batch_codes
 from fsrank.data.dataset import Dataset
 from fsrank.data.grouping import sample_groups
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 from fsrank.model_selection.assessment import VALIDATION, Assessment, Target, figure_table
 from fsrank.model_selection.scoring import Estimate, Scorer
 from fsrank.models.guards import checked_prediction, named
@@ -158,7 +158,9 @@ def apply_model(
     drift = _drift(predictor, checked.scaled[usable])
     if drift.height:
         moved = listing(f"{feature} ({shift:+.1f})" for feature, shift in drift.rows())
-        notes.append(f"{drift.height} feature(s) have drifted, in standard deviations: {moved}.")
+        notes.append(
+            f"Found {counted(drift.height, 'drifted feature')}, in standard deviations: {moved}."
+        )
     if seen.any():
         notes.append(
             f"The model was trained on {named(data, seen)}, or on their subjects. Their "

@@ -7,6 +7,7 @@ import numpy as np
 from fsrank._runtime.arrays import Floats, Integers, Mask
 from fsrank._runtime.stored import stored
 from fsrank.data.kinds import LARGEST_VALUE, Kind, is_library, most_odd_columns, some_columns
+from fsrank.errors import counted
 from fsrank.preprocessing.depth import (
     Anchors,
     count_anchors,
@@ -89,7 +90,9 @@ class Transform(Step):
                 f"have missed (under {self.limit:,.3g} per million) were all treated alike."
             )
         if self.signed is not None:
-            said.append(f"{len(self.signed)} feature(s) with negative values were not logged.")
+            said.append(
+                f"Left {counted(len(self.signed), 'feature')} with negative values unlogged."
+            )
         return said
 
     def _what_is_done(self) -> str:

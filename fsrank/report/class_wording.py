@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from fsrank.analysis.study import Analysis
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
-from fsrank.errors import listing
+from fsrank.errors import counted, listing
 from fsrank.model_selection.assessment import NEW_SUBJECTS, Target
 from fsrank.model_selection.intervals import Interval
 from fsrank.report import class_tables
-from fsrank.report.labels import CHANCES, counted, figure_text, short
+from fsrank.report.labels import CHANCES, figure_text, short
 
 
 def outcome(analysis: Analysis) -> str:

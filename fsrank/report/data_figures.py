@@ -9,8 +9,9 @@ from matplotlib.patches import Rectangle
 
 from fsrank._runtime.arrays import Integers
 from fsrank.data.problem import Problem
+from fsrank.errors import counted
 from fsrank.report import style
-from fsrank.report.labels import counted, short, shorts
+from fsrank.report.labels import short, shorts
 from fsrank.report.panels import name_points
 from fsrank.report.values import Values
 

@@ -76,10 +76,6 @@ def in_words(text: str) -> str:
     return re.sub(r"\w+", lambda word: _METHODS.get(word[0], word[0].replace("_", " ")), text)
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def figure_text(figure: Interval, spec: str, interval: str) -> str:
     # Rounded first, so that 0.465 is not 46% in a sentence and 0.47 in a table.
     estimate, low, high = (

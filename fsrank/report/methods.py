@@ -7,14 +7,13 @@ import numpy as np
 
 from fsrank.analysis.performance import outer_splitters
 from fsrank.analysis.study import SIGNATURE, Analysis
-from fsrank.errors import listing
+from fsrank.errors import counted, listing
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION
 from fsrank.model_selection.splitters import FEWEST_SUBJECTS, Split
 from fsrank.models.ensemble import Ensemble
 from fsrank.models.representation import RANKS, RATIOS, WithinSample
 from fsrank.report import wording
 from fsrank.report.assessed import batch_figures
-from fsrank.report.labels import counted
 from fsrank.report.outcomes import words_for
 
 _LIBRARIES = ("numpy", "scipy", "numba", "polars")

@@ -7,11 +7,11 @@ import numpy as np
 from fsrank.analysis.study import Analysis
 from fsrank.data.kinds import Kind
 from fsrank.data.problem import Problem
-from fsrank.errors import listing
+from fsrank.errors import counted, listing
 from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.numeric_assessment import NumericTarget, SurvivalTarget
 from fsrank.model_selection.protocols import METRIC_WORDS
-from fsrank.report.labels import CHANCES, counted, figure_text, short
+from fsrank.report.labels import CHANCES, figure_text, short
 
 
 def outcome(analysis: Analysis) -> str:

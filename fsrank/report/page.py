@@ -14,9 +14,10 @@ import jinja2
 from jinja2.filters import do_mark_safe
 
 import fsrank
+from fsrank.errors import counted
 from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.protocols import METRIC_WORDS
-from fsrank.report.labels import METRICS, MODELS, counted
+from fsrank.report.labels import METRICS, MODELS
 
 DASH = "\N{EN DASH}"
 _CODE = re.compile(r"`(fsrank[ a-z]*)`|(?<!\S)(--[a-z][a-z-]*)")

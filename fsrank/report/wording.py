@@ -4,13 +4,13 @@ import shlex
 
 from fsrank.analysis.signal import CANNOT_TELL
 from fsrank.analysis.study import COMBINED, COVARIATES, ENSEMBLE, SIGNATURE, Analysis
-from fsrank.errors import listing
+from fsrank.errors import counted, listing
 from fsrank.model_selection.assessment import NEW_BATCH, NEW_SUBJECTS, VALIDATION, AnyAssessment
 from fsrank.model_selection.intervals import Interval
 from fsrank.model_selection.protocols import METRIC_WORDS
 from fsrank.model_selection.splitters import MOST_BATCH_FOLDS
 from fsrank.report.assessed import batch_figures
-from fsrank.report.labels import CHANCES, MODELS, counted, full_name, in_words, short, symbols_of
+from fsrank.report.labels import CHANCES, MODELS, full_name, in_words, short, symbols_of
 from fsrank.report.outcomes import words_for
 
 _USEFUL = {"auc": 0.7, "concordance": 0.58, "r2": 0.1}
@@ -226,6 +226,8 @@ def _features(analysis: Analysis) -> str:
             break
     if (analysis.figures(SIGNATURE, NEW_SUBJECTS)[metric].low or 0) <= CHANCES[metric]:
         text += " It is not shown to beat guessing, so do not build an assay on it."
+    if analysis.problem.covariates is not None:
+        text += " Its markers were chosen to add to the covariates, which these figures leave out."
     shares = analysis.signature.filter(role="marker")["selection_share"].to_list()
     return f"{text} {stability(shares)}"
 
@@ -236,7 +238,7 @@ def stability(shares: list[float]) -> str:
     facts = f"{mean:.0%} of the folds chose it"
     if len(shares) > 1:
         facts = f"the average marker was chosen in {mean:.0%} of the folds"
-        facts += f", and no fold chose {n_never} of them" * bool(n_never)
+        facts += f", and {counted(n_never, 'marker')} in none" * bool(n_never)
     if mean >= 0.8 and min(shares) >= 0.5:
         return f"Other subjects would give much the same list: {facts}."
     if mean >= 0.5:

@@ -93,7 +93,7 @@ def test_true_markers_add_to_age_and_predicting_then_needs_it():
     assert result.added_value.estimate == pytest.approx(gain)
     assert result.added_value.low > 0
     assert set(result.signature["feature"][:3]) <= set(X.columns[:4])
-    with pytest.raises(fsrank.InputError, match=r"needs the covariate\(s\) age"):
+    with pytest.raises(fsrank.InputError, match=r"needs the covariates age"):
         fsrank.predict(result.model, X.drop("age"))
     chances = [
         fsrank.predict(result.model, X.with_columns(age=age)).predictions["p_case"].mean()

@@ -71,7 +71,7 @@ def test_absent_and_censored_pairs_are_missing(study, read, lines):
     lines[1][3] = "<LOD"
     data = read([HEADER, *lines[:-1]])
     assert np.argwhere(np.isnan(data.X)).tolist() == [[0, 1], [11, 4]]
-    assert any("1 pair(s) with no line" in note for note in data.notes)
+    assert any("1 pair with no line" in note for note in data.notes)
 
 
 def test_a_word_among_the_values_is_named(read, lines):

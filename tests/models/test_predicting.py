@@ -121,7 +121,7 @@ def test_a_few_absent_taxa_are_zeros_but_a_panels_marker_is_not():
     result = fsrank.predict(wide, frame[50:].drop(absent))
     zeros = frame[50:].with_columns(pl.col(absent) * 0)
     assert result.predictions.equals(fsrank.predict(wide, zeros).predictions)
-    assert "5 absent feature(s) as zero" in result.notes[0]
+    assert "5 absent features as zero" in result.notes[0]
     with pytest.raises(fsrank.InputError, match="lacks 1 of"):
         panel.predict(frame[50:].drop(panel.features_[0]))
 

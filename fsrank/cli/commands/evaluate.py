@@ -13,6 +13,7 @@ from fsrank.cli.parameters import (
 )
 from fsrank.cli.printing import print_json, print_table, progress_bar, say
 from fsrank.data.options import InputOptions
+from fsrank.errors import counted
 
 
 @with_input_options
@@ -53,7 +54,9 @@ def evaluate(
         }
         print_json(run | {"scores": result.scores, "notes": notes})
         return
-    print_table(result.scores, f"{data.name}: {chosen.name} protocol, {result.repeats} repeat(s)")
+    print_table(
+        result.scores, f"{data.name}: {chosen.name} protocol, {counted(result.repeats, 'repeat')}"
+    )
     say(
         "\nEach pair is scored at its best number of features, so these scores rank the pairs but "
         "overstate accuracy.\nFor accuracy on new samples, run: fsrank analyze"

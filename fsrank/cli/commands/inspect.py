@@ -6,7 +6,7 @@ from typing import Any
 from fsrank.cli.parameters import File, Json, with_input_options
 from fsrank.cli.printing import print_json, say
 from fsrank.data.options import InputOptions
-from fsrank.errors import DataWarning, listing
+from fsrank.errors import DataWarning, counted, listing
 
 _MOST_BATCHES = 30
 
@@ -72,7 +72,9 @@ def _lines(facts: dict[str, Any]) -> list[tuple[str, str]]:
         lines.append(("Subjects", f"{facts['n_subjects']}, from {facts['subject'] or 'the names'}"))
     if sets := facts["replicates"]:
         joined = listing(map(" + ".join, sets), 5)
-        lines.append(("Replicates", f"{len(sets)} set(s), found by their values: {joined}"))
+        lines.append(
+            ("Replicates", f"{counted(len(sets), 'set')}, found by their values: {joined}")
+        )
     if facts["batch"]:
         lines.append(("Batches", f"{facts['batch']}: {counts(facts['batches'])}"))
     lines += _block("", _table(facts["class_by_batch"]))

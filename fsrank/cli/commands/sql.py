@@ -8,7 +8,7 @@ import typer
 
 from fsrank.cli.parameters import Home, Json
 from fsrank.cli.printing import print_json, print_table, remark, say
-from fsrank.errors import InputError
+from fsrank.errors import InputError, counted
 
 _MOST_ROWS_SHOWN = 2000
 
@@ -53,7 +53,7 @@ def sql(
 
     if out:
         out.write_bytes(exported(table, form))
-        remark(f"Wrote {len(table):,} row(s) to {out}.")
+        remark(f"Wrote {counted(len(table), 'row')} to {out}.")
     elif form == Format.TABLE:
         print_table(table.head(_MOST_ROWS_SHOWN))
         if len(table) > _MOST_ROWS_SHOWN:

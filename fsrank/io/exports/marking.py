@@ -10,7 +10,7 @@ from fsrank._runtime.arrays import Floats, Mask, Texts
 from fsrank.data.kinds import Kind
 from fsrank.io.exports.declarations import Flag
 from fsrank.io.exports.pages import Page, Row
-from fsrank.io.tables.labels import counted, find_field, tidied
+from fsrank.io.tables.labels import class_sizes, find_field, tidied
 from fsrank.io.tables.naming import name_rows
 from fsrank.io.tables.table import Axis, Table
 from fsrank.io.text.header import n_filled
@@ -104,7 +104,7 @@ def grouping(table: Table, name: str) -> str | None:
         return None
     in_study = table.samples.kept.copy()
     in_study[list(table.technical)] = False
-    return field if len(counted(tidied(table.samples.fields[field][in_study])[0])) > 1 else None
+    return field if len(class_sizes(tidied(table.samples.fields[field][in_study])[0])) > 1 else None
 
 
 def some_values(table: Table) -> Floats:

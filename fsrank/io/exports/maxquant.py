@@ -8,6 +8,7 @@ Zero means that nothing was quantified.
 import re
 
 from fsrank.data.kinds import Kind
+from fsrank.errors import counted
 from fsrank.io.exports.declarations import Flag, Layer, Refused
 from fsrank.io.exports.marking import leave_out
 from fsrank.io.exports.pages import Page
@@ -41,8 +42,9 @@ def _note_broken_rows(table: Table) -> None:
     rows.kept[[row - 1 for row in rests]] = True
     if rests:
         table.notes.append(
-            f"{len(rests)} row(s) hold only the rest of a list that was too long for Excel. The "
-            "row above each may have lost its last cells, so prefer MaxQuant's own file."
+            f"Found {counted(len(rests), 'row')} with only the rest of a list that was too long "
+            "for Excel. The row above each may have lost its last cells, so prefer MaxQuant's own "
+            "file."
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from fsrank._runtime.arrays import Integers, Texts
 from fsrank.data.options import InputOptions
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 from fsrank.io.limits import MOST_SAMPLES
 from fsrank.io.sheets.readings import Reading, completed, is_numbering, sole_reading
 from fsrank.io.sheets.sheet_files import Rows, sheet_tables
@@ -113,8 +113,9 @@ def _check_tissues(reading: Reading, options: InputOptions) -> None:
             (tumours if sample["type"] < "10" else normals).append(reading.axis.name(entry))
     if tumours and normals:
         raise InputError(
-            f"The sheet has a row for each patient, but the matrix has {len(tumours)} tumour(s) "
-            f"and {len(normals)} normal sample(s) ({listing(normals, 3)}), which would get their "
+            "The sheet has a row for each patient, but the matrix has "
+            f"{counted(len(tumours), 'tumour')} and {counted(len(normals), 'normal sample')} "
+            f"({listing(normals, 3)}), which would get their "
             "patient's label alike. Give a sheet with a row for each sample, or leave out the "
             "normal samples with --drop."
         )
@@ -203,7 +204,7 @@ def _fields(reading: Reading, options: InputOptions, notes: list[str]) -> dict[s
             )
     if repeated:
         notes.append(
-            f"{len(repeated)} sample(s) have several rows in the sheet, which were merged."
+            f"Merged the several rows that the sheet has for {counted(len(repeated), 'sample')}."
             + (f" Dropped what differs within a sample: {listing(varying)}." if varying else "")
         )
     return steady

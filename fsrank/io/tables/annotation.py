@@ -12,7 +12,7 @@ import numpy as np
 from fsrank._runtime.numerics import is_whole
 from fsrank.data.matching import match_features
 from fsrank.data.options import InputOptions
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.cells import distinct_names
 from fsrank.io.tables.descriptors import EDGE, descriptors
@@ -56,7 +56,9 @@ def set_aside_annotation(table: Table, options: InputOptions, known: Sequence[st
         if table.columns.name(column) not in protected:
             table.set_aside(column, _DESCRIBES)
     if lacking := [table.rows.name(row) for row in _kept(table.rows, table.not_in_sheet)]:
-        table.notes.append(f"The sheet lacks {len(lacking)} sample(s): {listing(lacking, 20)}.")
+        table.notes.append(
+            f"The sheet lacks {counted(len(lacking), 'sample')}: {listing(lacking, 20)}."
+        )
 
 
 def descriptors_note(table: Table, with_a_role: Collection[str]) -> str | None:
@@ -171,7 +173,9 @@ def kept_features(table: Table, known: Sequence[str]) -> list[str]:
         return features
     is_known = np.array([name in wanted for name in features])
     table.columns.kept[np.flatnonzero(table.columns.kept)[~is_known]] = False
-    table.notes.append(f"Ignored {(~is_known).sum():,} feature(s) that the model does not use.")
+    table.notes.append(
+        f"Ignored {counted((~is_known).sum(), 'feature')} that the model does not use."
+    )
     return [name for name in features if name in wanted]
 
 

@@ -9,7 +9,7 @@ from fsrank._runtime.arrays import Mask, Texts
 from fsrank._runtime.numerics import is_whole
 from fsrank.data.dataset import free_name
 from fsrank.data.options import CLASSES, InputOptions, is_none
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 from fsrank.io.tables import labels, screening
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.columns import plainly_written
@@ -139,8 +139,9 @@ def _without_technical(y: Texts, is_real: Mask, classes: tuple[str, ...], table:
     unasked = ~is_real & np.array([label not in (None, *classes) for label in y], dtype=bool)
     if unasked.any():
         table.notes.append(
-            f"The file marks {unasked.sum()} sample(s) as blanks, pools or calibrators, so they "
-            f"have no class unless --classes names it: {labels.class_counts(y[unasked])}."
+            f"The file marks {counted(unasked.sum(), 'sample')} as blanks, pools or calibrators, "
+            "so they have no class unless --classes names it: "
+            f"{labels.class_counts(y[unasked])}."
         )
     return np.where(unasked, None, y)  # type: ignore[call-overload]
 
@@ -176,8 +177,8 @@ def _subjects_in_names(table: Table, fields: Fields, y: Texts | None) -> Texts |
     if n_names == len(written) or (y is not None and n_names <= len(set(y.tolist()))):
         return None
     table.notes.append(
-        f"{len(written) - n_names} sample name(s) repeat. Samples of one name count as one "
-        "subject, and no split separates them."
+        f"Found {counted(len(written) - n_names, 'repeated sample name')}. Samples of one name "
+        "count as one subject, and no split separates them."
     )
     return written
 

@@ -106,13 +106,13 @@ def stated_endpoint(fields: Fields, time: str | None, event: str | None) -> Endp
 def event_values(texts: Texts, field: str, stated: tuple[str, ...]) -> tuple[str, ...]:
     """The values that mean that the event happened. Every other value means censoring."""
     if stated:
-        found = {name_key(value): value for value in labels.counted(texts)}
+        found = {name_key(value): value for value in labels.class_sizes(texts)}
         if unknown := [value for value in stated if name_key(value) not in found]:
             raise InputError(f"{field!r} has no value {listing(unknown)}: {_counts(texts)}.")
         return tuple(found[name_key(value)] for value in stated)
-    values = _evident_values(list(labels.counted(texts)), field)
+    values = _evident_values(list(labels.class_sizes(texts)), field)
     if values is None:
-        example = _quoted(f"{field}={max(labels.counted(texts))}")
+        example = _quoted(f"{field}={max(labels.class_sizes(texts))}")
         raise InputError(
             f"It is not clear which values of {field!r} mean that the event happened: "
             f"{_counts(texts)}. Say so as in --event {example}, with | between several values. "
@@ -155,7 +155,7 @@ def _is_overall(stem: str) -> bool:
 
 
 def _is_time(texts: Texts) -> bool:
-    values = labels.counted(tidied(texts)[0])
+    values = labels.class_sizes(tidied(texts)[0])
     is_code = set(values) <= {"0", "1", "2"} and sum(values.values()) > len(values)
     return 2 * sum(map(bool, map(NUMBER.fullmatch, values))) > len(values) and not is_code
 
@@ -164,7 +164,7 @@ def _is_pair(fields: Fields, time: str, event: str) -> bool:
     """A `status` beside a `time` may also be the classes of a time course."""
     if name_key(event) != "status":
         return time != event
-    values = list(labels.counted(tidied(fields[event])[0]))
+    values = list(labels.class_sizes(tidied(fields[event])[0]))
     are_known = [_meaning(value) is not None for value in values]
     is_coded = all(map(NUMBER.fullmatch, values)) or _evident_values(values, event) is not None
     has_many_times = len(set(fields[time].tolist())) > _MOST_VISITS

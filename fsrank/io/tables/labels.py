@@ -66,7 +66,7 @@ def _spelling_key(text: str) -> str:
 
 def chosen_classes(y: Texts, classes: tuple[str, ...]) -> tuple[str, ...]:
     """The classes that the user named, as the labels spell them."""
-    found = counted(y)
+    found = class_sizes(y)
     spelling = {_spelling_key(label): label for label in found}
     chosen = [
         name if name in found else spelling.get(_spelling_key(name), name) for name in classes
@@ -76,20 +76,20 @@ def chosen_classes(y: Texts, classes: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(chosen))
 
 
-def counted(y: Texts) -> dict[str, int]:
+def class_sizes(y: Texts) -> dict[str, int]:
     """The size of each class, the largest first."""
     return dict(Counter(label for label in y if label is not None).most_common())
 
 
 def class_counts(y: Texts, most: int = 6) -> str:
-    return listing((f"{name[:40]} ({count})" for name, count in counted(y).items()), most)
+    return listing((f"{name[:40]} ({count})" for name, count in class_sizes(y).items()), most)
 
 
 def could_be_classes(texts: Texts) -> bool:
     """Whether a field puts the samples in a few groups."""
     if len(set(texts[:2000].tolist())) > 3 * MOST_CLASSES:
         return False
-    counts = counted(tidied(texts)[0])
+    counts = class_sizes(tidied(texts)[0])
     is_numeric = all(map(NUMBER.fullmatch, counts))
     n_labelled = sum(counts.values())
     most = min(_MOST_CODES if is_numeric else MOST_CLASSES, max(2, n_labelled // 2))
@@ -97,7 +97,7 @@ def could_be_classes(texts: Texts) -> bool:
 
 
 def could_be_events(texts: Texts) -> bool:
-    return 1 <= len(counted(tidied(texts)[0])) <= 5
+    return 1 <= len(class_sizes(tidied(texts)[0])) <= 5
 
 
 def label_candidates(fields: Fields) -> list[str]:
@@ -151,7 +151,7 @@ def label_help(
 ) -> str:
     """What to tell a user whose file has no evident labels. `amounts` are fields of numbers."""
     lines = [f"  {field}: {class_counts(tidied(fields[field])[0])}" for field in candidates]
-    lines += [f"  {field}: numbers ({listing(counted(fields[field]), 3)})" for field in amounts]
+    lines += [f"  {field}: numbers ({listing(class_sizes(fields[field]), 3)})" for field in amounts]
     if lines:
         lead = "Several columns or rows" if len(lines) > 1 else "Only this"
         what = "outcome" if amounts else "classes"

@@ -14,7 +14,7 @@ import polars as pl
 from fsrank._runtime.arrays import Integers
 from fsrank._runtime.numerics import is_whole
 from fsrank.data.options import InputOptions
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 from fsrank.io.limits import MOST_LONG_COLUMNS
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.blocks import ALL_COLUMNS
@@ -91,7 +91,11 @@ def pivoted(table: Table, options: InputOptions) -> Table | None:
         f"Read a long table: a line for each {' and '.join(repr(each.name) for each in samples)} "
         f"and {' and '.join(repr(each.name) for each in features)}, with the values in "
         f"{table.columns.name(value)!r}."
-        + (f" The {n_absent:,} pair(s) with no line are missing, not zero." if n_absent else "")
+        + (
+            f" Took {counted(n_absent, 'pair')} with no line as missing, not zero."
+            if n_absent
+            else ""
+        )
     )
     return wide
 

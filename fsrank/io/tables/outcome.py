@@ -107,7 +107,7 @@ def _take_usual_endpoint(
             return _take_endpoint(found, table, fields, pair, options)
         except InputError as error:
             found.label_help = str(error)
-    found.candidates = {event: labels.counted(tidied(fields[event])[0]) for _, event in pairs}
+    found.candidates = {event: labels.class_sizes(tidied(fields[event])[0]) for _, event in pairs}
     return None
 
 
@@ -152,7 +152,7 @@ def _find_label(
     elif label and amounts and not names.is_named(label, names.LABEL):
         label = None
     if label is None:
-        found.candidates = {name: labels.counted(tidied(free[name])[0]) for name in candidates}
+        found.candidates = {name: labels.class_sizes(tidied(free[name])[0]) for name in candidates}
         if amounts:
             found.label_help = labels.label_help(free, candidates, [], amounts)
     elif not names.is_named(label, names.CLASS):

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from fsrank._runtime.arrays import Texts
-from fsrank.errors import listing
+from fsrank.errors import counted, listing
 from fsrank.io.tables import vocabulary as names
 from fsrank.io.tables.descriptors import describes_samples
 from fsrank.io.tables.labels import Fields, tidied
@@ -140,7 +140,7 @@ def suffix_note(ids: Texts, what: str) -> str | None:
     if not shared or len(by_stem) < max(3, len(levels) / 5):
         return None
     return (
-        f"{len(shared)} set(s) of {what} differ only by a suffix, such as "
+        f"In {counted(len(shared), 'set')}, the {what} differ only by a suffix, such as "
         f"{listing(shared[0], 3)}. If each set is one subject, give it one id in a column or "
         "sheet and name that with --subject; until then, accuracy may be too high."
     )

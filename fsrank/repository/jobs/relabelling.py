@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsrank.data.problem import Problem
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 
 _CORRECTED = 0.1  # the share of samples whose outcome a correction may change
 
@@ -20,7 +20,7 @@ def refuse_other_outcome(earlier: Problem, later: Problem) -> None:
         or set(earlier.roles.covariates) != set(later.roles.covariates)
     ):
         how = "changed" if later.numeric else "in another class"
-        moved = f", with {changed} sample(s) {how}" if changed else ""
+        moved = f", with {counted(changed, 'sample')} {how}" if changed else ""
         raise InputError(
             f"{later.name} already stands for {_outcome(earlier)}, and this is another outcome: "
             f"{_outcome(later)}{moved}. Keep both by giving this one a --name, or give up the "

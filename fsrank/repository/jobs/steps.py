@@ -12,7 +12,7 @@ from typing import Any
 from fsrank.data.dataset import Dataset
 from fsrank.data.options import InputOptions
 from fsrank.data.problem import Problem, prepare
-from fsrank.errors import InputError, listing
+from fsrank.errors import InputError, counted, listing
 from fsrank.io.sidecar import sidecar_path
 from fsrank.model_selection.protocols import protocol_named
 from fsrank.repository.jobs.arrivals import signature
@@ -76,7 +76,7 @@ def score(request: Request, work: Work, compute: Compute) -> str:
     evaluation = stored.extended(fresh) if stored else fresh
     results.save_scores(repository, work, evaluation)
     # No pair is named, since some pair is the best even on pure noise.
-    return f"{len(evaluation.pairs)} pairs, {evaluation.repeats} repeat(s)."
+    return f"{len(evaluation.pairs)} pairs, {counted(evaluation.repeats, 'repeat')}."
 
 
 def retrain(request: Request, work: Work, _: Compute) -> str:
@@ -108,7 +108,7 @@ def find_key_features(request: Request, work: Work, compute: Compute) -> str:
     results.save_key_features(request.repository, work, found)
     if not found.signal:
         return f"{found.headline.rstrip('.')}."
-    return f"{found.features['feature'].n_unique()} key feature(s)."
+    return f"{counted(found.features['feature'].n_unique(), 'key feature')}."
 
 
 def analyse(request: Request, work: Work, compute: Compute) -> str:

@@ -127,7 +127,7 @@ def test_a_corrected_label_is_the_same_question_and_another_sheet_is_not(job, tm
     write(given["sheet"], sheet.replace("class_0", "class_1", 1))
     add(job, **given)
     write(given["sheet"], sheet.replace("class_0", "class_1", 5))
-    with pytest.raises(InputError, match=r"4 sample\(s\) in another class"):
+    with pytest.raises(InputError, match="4 samples in another class"):
         add(job, **given)
 
 
