@@ -6,6 +6,7 @@ intervals  how often a 95% interval holds what the finished model gets on many n
 analyze    the time of the whole command on breast_metabric, with covariates
 """
 
+import subprocess
 import tempfile
 import time
 import warnings
@@ -32,13 +33,18 @@ from fsrank.model_selection.numeric_scoring import numeric_scorer
 from fsrank.models.ensemble import EnsembleSettings
 
 NEW_SAMPLES = 4000
+_RIDGE_IN_R = """suppressMessages(library(glmnet)); given <- commandArgs(TRUE)
+data <- as.matrix(read.csv(given[1], header=FALSE)); is_cox <- given[2] == "cox"
+y <- if (is_cox) survival::Surv(pmax(data[, 1], 1e-6), data[, 2]) else data[, 1]
+X <- data[, -(1:(1 + is_cox))]; set.seed(0)
+cat(system.time(cv.glmnet(X, y, family=given[2], alpha=0, nfolds=5, cox.ties="breslow"))[[1]])"""
 
 
 def studies(shared: Path) -> pl.DataFrame:
     return pl.read_csv(shared / "studies/outcomes.tsv", separator="\t", quote_char=None)
 
 
-def accuracy(shared: Path) -> None:
+def accuracy(shared: Path, rscript: str) -> None:
     peers, rows = pl.read_csv(shared / "reference/outcome_peers.csv"), []
     print_row(
         ["Study", "fsrank", "glmnet ridge", "glmnet lasso", "ranger", "Fit, s", "Speed-up"], True
@@ -54,7 +60,7 @@ def accuracy(shared: Path) -> None:
             theirs.filter(pl.col("method").str.starts_with(name))["score"].max() or np.nan
             for name in ("glmnet_ridge", "glmnet_lasso", "ranger")
         ]
-        speed_up = theirs.filter(method="glmnet_ridge")["seconds_per_fold"][0] / seconds
+        speed_up = _glmnet_seconds(data.X, data.y, rscript) / seconds
         rows.append((len(columns), score, *scores, speed_up))
         cells = [f"{each:.3f}" for each in (score, *scores, seconds)]
         print_row([study["name"], *cells, f"{speed_up:.1f}"])
@@ -79,6 +85,17 @@ def _cross_validated(X: Any, y: Any) -> tuple[float, float]:
         scores.append(model.score(X[test], y[test]))
     score = np.mean(scores) if y.dtype.names else 1 - np.mean((y - predicted) ** 2) / y.var()
     return float(score), float(np.median(seconds))
+
+
+def _glmnet_seconds(X: Any, y: Any, rscript: str) -> float:
+    """The CPU seconds of `cv.glmnet`'s ridge on the first fold's training samples."""
+    train = np.random.default_rng(0).permutation(len(X)) % 5 > 0
+    outcome = [y["time"], y["event"]] if y.dtype.names else [y]
+    table = np.column_stack([*outcome, np.where(np.isnan(X), np.nanmedian(X, axis=0), X)])
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(path := Path(folder, "data.csv"), table[train], delimiter=",")
+        family, program = "cox" if y.dtype.names else "gaussian", _RIDGE_IN_R.replace("\n", "; ")
+        return float(subprocess.check_output([rscript, "-e", program, path, family]))
 
 
 def _features(rng: Any, n_samples: int, n_features: int = 200) -> Any:
@@ -196,6 +213,7 @@ def main() -> None:
     parser.add_argument("part", choices=["accuracy", "verdicts", "intervals", "analyze"])
     parser.add_argument("--studies", type=int, help="How many to generate of each kind.")
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--rscript", default="Rscript", help="of an R with glmnet")
     arguments = parser.parse_args()
     seeds = range(arguments.first_seed, arguments.first_seed + 1000)[: arguments.studies]
     warnings.simplefilter("ignore", fsrank.DataWarning)
@@ -203,8 +221,10 @@ def main() -> None:
         verdicts(seeds)
     elif arguments.part == "intervals":
         intervals(seeds[: arguments.studies or 100], ["signature", "covariates", "combined"])
+    elif arguments.part == "accuracy":
+        accuracy(arguments.shared, arguments.rscript)
     else:
-        {"accuracy": accuracy, "analyze": analyze}[arguments.part](arguments.shared)
+        analyze(arguments.shared)
 
 
 if __name__ == "__main__":

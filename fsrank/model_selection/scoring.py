@@ -111,7 +111,9 @@ class Scorer:
         # A score near 0 rests on the few errors that happened, so it is treated like their share.
         spread = self._error(weights * (errors - score)) ** 2 / max(score * (1 - score), 1e-12)
         least = self.widening / 4 / effective_size(weights, self.groups, errors)
-        return score_interval(score, lambda s: max(spread, least) * s * (1 - s))
+        # Each fold's calibration adds an error of its own, so this is widened twice.
+        factor = max(spread * self.widening, least)
+        return score_interval(score, lambda s: factor * s * (1 - s))
 
     def calibration_slope(self, probabilities: Floats, label: int) -> float:
         """1 where odds mean what they say, and under 1 where they are too bold."""
