@@ -161,7 +161,8 @@ def test_added_value_takes_signal_and_an_interval_above_zero(signal, low, claime
         ([1, 0.9, 0.6], "much the same"),
         (
             [1] * 9 + [0],
-            "partly different list: the average marker was chosen in 90% of the folds, and no fold",
+            "partly different list: the average marker was chosen in 90% of the folds, and 1 "
+            "marker in none",
         ),
         ([0.9, 0.2, 0.1], "unstable"),
     ],
