@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -10,6 +11,13 @@ from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
+
+from fsrank._runtime.garbage import collect_seldom
+
+# Two workers share the cores, so an idle thread of one must not spin while the other works.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+collect_seldom()
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
